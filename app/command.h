@@ -1,0 +1,69 @@
+#pragma once
+
+#include "base/job.h"
+
+#include <boost/program_options/options_description.hpp>
+#include <boost/program_options/value_semantic.hpp>
+#include <boost/program_options/variables_map.hpp>
+#include <nlohmann/json_fwd.hpp>
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace ramify {
+
+namespace po = boost::program_options;
+
+/// A command line that makes no sense, whatever the files hold. The program exits with 2.
+class UsageError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// The parsed command line of one subcommand.
+class Arguments {
+public:
+    explicit Arguments(po::variables_map values) : m_values(std::move(values)) {}
+
+    bool has(const std::string& option) const { return m_values.count(option) > 0; }
+    template <typename T>
+    T get(const std::string& option, T absent = {}) const {
+        return has(option) ? m_values[option].as<T>() : absent;
+    }
+    /// The comma-separated items of a text option; none if it is absent.
+    std::vector<std::string> list(const std::string& option) const;
+    std::vector<double> numbers(const std::string& option) const;
+    /// An option declared as `long`, which must be at least `least`.
+    std::size_t count(const std::string& option, long least) const;
+
+    /// The file named without an option.
+    std::string operand() const { return get<std::string>("operand"); }
+    std::uint64_t seed() const { return count("seed", 0); }
+    bool json() const { return has("json"); }
+
+private:
+    po::variables_map m_values;
+};
+
+/// One subcommand. Every one also takes --help, --json, --seed and --threads.
+struct Command {
+    std::string name;
+    /// What the file named without an option is called in the usage line, such as TREE; empty if it takes none.
+    std::string operand;
+    std::string summary;
+    std::string example;
+    void (*addOptions)(po::options_description& options);
+    /// Results go to standard output, and all else to standard error.
+    void (*run)(const Arguments& arguments, const Job& job);
+};
+
+/// Makes a subcommand known. Each has one file, which calls this once to initialise a constant.
+bool registerCommand(Command command);
+/// By name.
+const std::vector<Command>& commands();
+
+double parseNumber(const std::string& text, const std::string& option);
+
+} // namespace ramify

@@ -1,0 +1,103 @@
+#include "base/error.h"
+#include "base/installation.h"
+#include "base/parallel.h"
+#include "command.h"
+#include "terminal.h"
+
+#include <boost/program_options/parsers.hpp>
+#include <boost/program_options/positional_options.hpp>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <iostream>
+
+namespace ramify {
+namespace {
+
+void printOverview() {
+    printLine("Ramify estimates speciation and extinction rates from a dated tree and a trait table.\n");
+    printLine("Usage: ramify [FILE...]          opens the window");
+    printLine("       ramify COMMAND --help     explains a command\n");
+    for (const Command& command : commands()) {
+        printLine(fmt::format("  {:<10}{}", command.name, command.summary));
+    }
+}
+
+void runCommand(const Command& command, const std::vector<std::string>& words) {
+    po::options_description options("Options", 100);
+    command.addOptions(options);
+    auto add = options.add_options();
+    add("json", "print one JSON object");
+    add("seed", po::value<long>()->default_value(1)->value_name("N"), "the same seed gives the same result");
+    add("threads", po::value<long>()->default_value(0)->value_name("N"), "0 uses every core");
+    add("help,h", "print this help");
+
+    po::options_description accepted = options;
+    po::positional_options_description positional;
+    if (!command.operand.empty()) {
+        accepted.add_options()("operand", po::value<std::string>());
+        positional.add("operand", 1);
+    }
+    // An abbreviation would stop working as soon as an option with the same beginning was added.
+    const int style = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
+    po::variables_map values;
+    po::store(po::command_line_parser(words).options(accepted).positional(positional).style(style).run(), values);
+    if (values.count("help") > 0) {
+        std::cout << fmt::format("{}.\n\nUsage: ramify {} {}{}[options]\nExample: {}\n\n", command.summary,
+                                 command.name, command.operand, command.operand.empty() ? "" : " ", command.example)
+                  << options;
+        return;
+    }
+    po::notify(values);
+    const Arguments arguments(std::move(values));
+    if (!command.operand.empty() && !arguments.has("operand")) {
+        throw UsageError(fmt::format("{} is missing, as in: {}", command.operand, command.example));
+    }
+    withThreads(static_cast<int>(std::min<std::size_t>(arguments.count("threads", 0), 1U << 16U)),
+                [&] { command.run(arguments, terminalJob()); });
+    clearProgress();
+    if (std::fflush(stdout) != 0) {
+        throw InputError("the result could not be written to standard output");
+    }
+}
+
+int dispatch(int argc, char** argv) {
+    const std::string first = argc > 1 ? argv[1] : "";
+    if (first == "--help" || first == "-h" || first == "help") {
+        printOverview();
+        return 0;
+    }
+    if (first == "--version") {
+        printLine(fmt::format("Ramify {}", version()));
+        return 0;
+    }
+    for (const Command& command : commands()) {
+        if (command.name == first) {
+            runCommand(command, {argv + 2, argv + argc});
+            return 0;
+        }
+    }
+    throw UsageError(fmt::format("'{}' is not a command", first));
+}
+
+int reportBadUsage(const std::exception& error) {
+    printAside("Error", fmt::format("{}. See ramify --help.", error.what()));
+    return 2;
+}
+
+} // namespace
+} // namespace ramify
+
+int main(int argc, char** argv) {
+    try {
+        return ramify::dispatch(argc, argv);
+    } catch (const ramify::UsageError& error) {
+        return ramify::reportBadUsage(error);
+    } catch (const ramify::po::error& error) {
+        return ramify::reportBadUsage(error);
+    } catch (const std::exception& error) {
+        ramify::printAside("Error", error.what());
+        return 1;
+    }
+}

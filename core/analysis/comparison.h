@@ -1,0 +1,57 @@
+#pragma once
+
+#include "analysis/warning.h"
+#include "data/sampling.h"
+#include "likelihood/fit.h"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace ramify {
+
+struct CompareSettings {
+    /// Empty for the default set.
+    std::vector<std::string> models;
+    SamplingSettings sampling;
+    Conditioning conditioning;
+    std::uint64_t seed = 1;
+};
+
+struct ComparedModel {
+    Model model;
+    Fit fit;
+    /// Whether speciation or extinction depends on the observed trait.
+    bool traitDependent = false;
+    double aicc = 0;
+    double weight = 0;
+};
+
+/// The past of each node of the dataset's tree, tips included, averaged over models by their weights.
+struct NodeHistory {
+    /// [observed state][node]: the marginal probability.
+    std::vector<std::vector<double>> stateProbabilities;
+    std::vector<double> speciation;
+    std::vector<double> extinction;
+};
+
+struct Comparison {
+    /// Untested: the models compared do not include both a trait-dependent one and a hidden-state null.
+    enum class Verdict { Supported, Inconclusive, NoSupport, Untested };
+
+    std::vector<double> sampling;
+    /// Best first.
+    std::vector<ComparedModel> models;
+    Verdict verdict = Verdict::Untested;
+    /// The verdict in one plain sentence.
+    std::string sentence;
+    NodeHistory history;
+    std::vector<Warning> warnings;
+};
+
+Comparison compare(const Dataset& dataset, const CompareSettings& settings, const Job& job);
+
+/// The history under one fit alone.
+NodeHistory historyOf(const Likelihood& likelihood, const Fit& fit);
+
+} // namespace ramify

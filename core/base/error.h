@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+
+namespace ramify {
+
+/// Where in the user's input a fault lies. Line 0 stands for the file as a whole.
+struct Location {
+    std::string file;
+    std::size_t line = 0;
+};
+
+/// A fault in what the user gave us. The message names the cause and, where there is one, the remedy, in words for
+/// a biologist. It is caught at the job boundary and shown as it is. Bugs are assertions instead.
+class InputError : public std::runtime_error {
+public:
+    explicit InputError(const std::string& message);
+    /// what() reads "FILE, line N: MESSAGE".
+    InputError(const Location& location, const std::string& message);
+};
+
+} // namespace ramify

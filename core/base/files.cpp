@@ -1,0 +1,72 @@
+#include "base/files.h"
+
+#include "base/error.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+namespace ramify {
+
+AtomicFile::AtomicFile(std::filesystem::path path)
+    : m_path(std::move(path)), m_partial(fmt::format("{}.{}.partial", m_path.string(), getpid())) {
+    std::error_code error;
+    if (m_path.has_parent_path()) {
+        std::filesystem::create_directories(m_path.parent_path(), error);
+    }
+    if (error) {
+        throw InputError({m_path.parent_path().string()}, "this folder cannot be created: " + error.message());
+    }
+    m_stream.open(m_partial, std::ios::binary);
+    check();
+}
+
+AtomicFile::~AtomicFile() {
+    std::error_code alreadyRenamed;
+    std::filesystem::remove(m_partial, alreadyRenamed);
+}
+
+void AtomicFile::write(std::string_view bytes) {
+    m_stream.write(bytes.data(), std::ssize(bytes));
+    check();
+}
+
+void AtomicFile::commit() {
+    m_stream.close();
+    check();
+    std::error_code error;
+    std::filesystem::rename(m_partial, m_path, error);
+    if (error) {
+        throw InputError({m_path.string()}, "cannot be written: " + error.message());
+    }
+}
+
+void AtomicFile::check() const {
+    if (!m_stream) {
+        throw InputError({m_path.string()}, "cannot be written: " + std::generic_category().message(errno));
+    }
+}
+
+void writeFile(const std::filesystem::path& path, std::string_view bytes) {
+    AtomicFile file(path);
+    file.write(bytes);
+    file.commit();
+}
+
+std::string readBytes(const std::filesystem::path& path) {
+    std::error_code error;
+    const auto size = std::filesystem::file_size(path, error);
+    if (error) {
+        throw InputError({path.string()}, "cannot be read: " + error.message());
+    }
+    std::string bytes(size, '\0');
+    if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
+        throw InputError({path.string()}, "cannot be read: " + std::generic_category().message(errno));
+    }
+    return bytes;
+}
+
+} // namespace ramify

@@ -1,0 +1,36 @@
+#include "base/job.h"
+
+#include <cmath>
+#include <utility>
+
+namespace ramify {
+
+Job::Job(std::stop_token stop, Listener listener) : m_stop(std::move(stop)), m_listener(std::move(listener)) {}
+
+Job Job::part(double begin, double end, std::string stage) const {
+    Job part = *this;
+    part.m_begin = std::lerp(m_begin, m_end, begin);
+    part.m_end = std::lerp(m_begin, m_end, end);
+    part.m_stage = std::move(stage);
+    part.report(0);
+    return part;
+}
+
+Job Job::quiet() const {
+    return {m_stop, {}};
+}
+
+void Job::report(double done) const {
+    throwIfCancelled();
+    if (m_listener) {
+        m_listener(std::lerp(m_begin, m_end, done), m_stage);
+    }
+}
+
+void Job::throwIfCancelled() const {
+    if (cancelled()) {
+        throw Cancelled();
+    }
+}
+
+} // namespace ramify

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace ramify {
+
+/// One summary statistic of the user's tree beside the least and the greatest of the simulations.
+struct StatisticRange {
+    std::string name;
+    double observed = 0;
+    double low = 0;
+    double high = 0;
+
+    bool inside() const { return observed >= low && observed <= high; }
+};
+
+/// The first four principal components of the simulations' standardised statistics.
+struct Projection {
+    using Point = std::array<double, 4>;
+
+    std::vector<Point> simulations;
+    Point observed{};
+    /// The share of the variance on each axis.
+    Point explained{};
+    /// The user's tree lies within the simulations' span on all four axes.
+    bool inside = true;
+};
+
+/// The sanity checks of Lambert et al. (2023): does the user's tree look like those that a network learnt from?
+struct TrainingCheck {
+    std::vector<StatisticRange> ranges;
+    Projection projection;
+};
+
+/// `simulations` has one row for each tree, of as many statistics as `names` and `observed`.
+TrainingCheck checkAgainstTraining(const std::vector<std::string>& names, std::span<const double> observed,
+                                   std::span<const float> simulations);
+
+} // namespace ramify

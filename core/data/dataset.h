@@ -1,0 +1,55 @@
+#pragma once
+
+#include "base/job.h"
+#include "tree/dated_tree.h"
+#include "tree/tip_states.h"
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ramify {
+
+/// Which files to read, and every choice that the user makes about them.
+struct DataSettings {
+    std::filesystem::path treeFile;
+    /// From 0. Needed where the file holds several trees.
+    std::optional<std::size_t> treeIndex;
+    /// Empty for no trait, or for states in the tips' own annotations.
+    std::filesystem::path traitFile;
+    /// Empty to take the one column that fits.
+    std::string nameColumn;
+    std::string traitColumn;
+    /// Apply the fix that is offered for a fault too large to be mended unasked.
+    bool repair = false;
+    /// A name in the table, and the tip that the user says it means.
+    std::map<std::string, std::string> renames;
+    /// A state, and the state that it is to be counted as.
+    std::map<std::string, std::string> mergedStates;
+    std::vector<std::string> droppedTips;
+    /// Keep only the smallest clade that holds these tips.
+    std::vector<std::string> clade;
+    /// Drop the tips whose state is unknown or ambiguous.
+    bool dropUncertain = false;
+    /// What one unit of branch length is called, such as "Myr". Never assumed.
+    std::string timeUnit;
+
+    bool operator==(const DataSettings&) const = default;
+};
+
+/// A tree that is ready for analysis, with its trait if there is one.
+struct Dataset {
+    DataSettings settings;
+    DatedTree tree;
+    TipStates states;
+    std::string traitName;
+    /// Every repair and every reading that was not literal, in sentences for the user and the report.
+    std::vector<std::string> notes;
+};
+
+/// Anything that stands in the way is an InputError.
+Dataset loadDataset(const DataSettings& settings, const Job& job);
+
+} // namespace ramify

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "data/dataset.h"
+
+#include <vector>
+
+namespace ramify {
+
+/// How complete the tree is, as the user says it: exactly one of the lists, with one value or one for each state.
+struct SamplingSettings {
+    std::vector<double> fractions;
+    std::vector<double> totalSpecies;
+
+    bool operator==(const SamplingSettings&) const = default;
+};
+
+/// The share of the clade's living species that are in the dataset's tree, overall or for each state.
+/// It allows for tips that were dropped. Missing or impossible settings are an InputError.
+std::vector<double> samplingFractions(const Dataset& dataset, const SamplingSettings& settings);
+
+} // namespace ramify

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "likelihood/fit.h"
+
+#include <string>
+#include <vector>
+
+namespace ramify {
+
+/// The marginal posterior of one quantity.
+struct Marginal {
+    double median = 0;
+    /// The central 95%.
+    Range interval;
+    /// A smoothed density, for drawing.
+    std::vector<double> grid;
+    std::vector<double> density;
+};
+
+struct Posterior {
+    /// One for each of the model's quantities.
+    std::vector<Marginal> marginals;
+    double effectiveSampleSize = 0;
+    /// The prior in words, for the report.
+    std::string prior;
+    /// Each edge of the prior that is not a natural bound and that the posterior presses against, in words.
+    std::vector<std::string> pressedEdges;
+};
+
+Posterior samplePosterior(const Likelihood& likelihood, const Fit& fit, std::uint64_t seed, const Job& job);
+
+} // namespace ramify

@@ -1,0 +1,1 @@
+ramify_library(model PUBLIC ramify_base)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "model/constraints.h"
+#include "model/model.h"
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ramify {
+
+struct ModelEntry {
+    std::string name;
+    /// One line for menus and help.
+    std::string summary;
+    /// The numbers of observed states that it takes; both 0 for a model without a trait.
+    int minStates = 0;
+    int maxStates = 0;
+};
+
+const std::vector<ModelEntry>& modelCatalogue();
+
+/// The named model for a trait with these states, which a model without a trait ignores.
+/// An unknown name, or a number of states that the model does not take, is an InputError.
+Model makeModel(std::string_view name, const std::vector<std::string>& stateLabels,
+                const Constraints& constraints = {});
+
+/// bd, bisse or musse.
+std::string defaultModelName(int stateCount);
+
+} // namespace ramify

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace ramify {
+
+/// The user's own restrictions on a model's parameters, by their names in the output.
+struct Constraints {
+    /// The parameters of each group share one value.
+    std::vector<std::vector<std::string>> ties;
+    std::map<std::string, double> fixed;
+
+    bool empty() const { return ties.empty() && fixed.empty(); }
+    bool operator==(const Constraints&) const = default;
+};
+
+} // namespace ramify

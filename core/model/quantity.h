@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+namespace ramify {
+
+/// Something that a model reports: a free parameter, or a function of the free parameters.
+struct Quantity {
+    enum class Kind { Speciation, Extinction, Net, NetDifference, ExtinctionFraction, Transition };
+
+    /// As in the output: lambda_woody, epsilon.
+    std::string name;
+    /// For people: "speciation rate in woody".
+    std::string description;
+    Kind kind = Kind::Speciation;
+    /// The observed state that it belongs to (for a transition, the one it leaves), or -1.
+    int state = -1;
+
+    /// Whether it is per unit of time, and so changes with the time unit.
+    bool isRate() const { return kind != Kind::ExtinctionFraction; }
+};
+
+} // namespace ramify

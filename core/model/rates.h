@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+namespace ramify {
+
+/// The rates of a state-dependent birth-death process, per lineage per unit of time. Plain birth-death has one state.
+struct Rates {
+    std::vector<double> speciation;
+    std::vector<double> extinction;
+    /// Row-major, from row to column, with zeros on the diagonal.
+    std::vector<double> transitions;
+    /// For each state of the process, the state of the trait that it shows. Hidden classes make several share one.
+    std::vector<int> observed;
+
+    int stateCount() const { return static_cast<int>(speciation.size()); }
+    double transition(int from, int to) const { return transitions[from * stateCount() + to]; }
+};
+
+} // namespace ramify

@@ -1,0 +1,1 @@
+ramify_library(tree PUBLIC ramify_base)

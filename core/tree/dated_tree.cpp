@@ -1,0 +1,64 @@
+#include "tree/dated_tree.h"
+
+#include <algorithm>
+#include <cassert>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+namespace ramify {
+
+DatedTree::DatedTree(std::vector<Split> splits, std::vector<std::string> labels)
+    : m_splits(std::move(splits)), m_labels(std::move(labels)) {
+    assert(!m_splits.empty() && (m_labels.empty() || std::ssize(m_labels) == tipCount()));
+    sortByAge();
+    m_parents.assign(nodeCount(), noNode);
+    for (NodeId node = tipCount(); node < nodeCount(); ++node) {
+        for (const NodeId child : children(node)) {
+            assert(child >= 0 && child < node && m_parents[child] == noNode && age(child) <= age(node));
+            m_parents[child] = node;
+        }
+    }
+    assert(crownAge() > 0 && std::isfinite(crownAge()));
+}
+
+void DatedTree::sortByAge() {
+    if (std::is_sorted(m_splits.begin(), m_splits.end(),
+                       [](const Split& a, const Split& b) { return a.age < b.age; })) {
+        return;
+    }
+    std::vector<NodeId> order(m_splits.size());
+    std::iota(order.begin(), order.end(), tipCount());
+    // Stable, so that a parent as old as its child stays after it.
+    std::stable_sort(order.begin(), order.end(), [&](NodeId a, NodeId b) { return age(a) < age(b); });
+
+    std::vector<NodeId> renumbered(nodeCount());
+    std::iota(renumbered.begin(), renumbered.end(), 0);
+    std::vector<Split> sorted;
+    sorted.reserve(m_splits.size());
+    for (const NodeId node : order) {
+        renumbered[node] = tipCount() + static_cast<NodeId>(sorted.size());
+        sorted.push_back({{renumbered[children(node)[0]], renumbered[children(node)[1]]}, age(node)});
+    }
+    m_splits = std::move(sorted);
+}
+
+std::string DatedTree::label(NodeId tip) const {
+    return m_labels.empty() ? std::string("t").append(std::to_string(tip + 1)) : m_labels[tip];
+}
+
+double DatedTree::totalLength() const {
+    // Each split adds one lineage that lasts until the present, and the root adds two.
+    return std::accumulate(m_splits.begin(), m_splits.end(), crownAge(),
+                           [](double sum, const Split& split) { return sum + split.age; });
+}
+
+std::vector<NodeId> DatedTree::cladeSizes() const {
+    std::vector<NodeId> sizes(nodeCount(), 1);
+    for (NodeId node = tipCount(); node < nodeCount(); ++node) {
+        sizes[node] = sizes[children(node)[0]] + sizes[children(node)[1]];
+    }
+    return sizes;
+}
+
+} // namespace ramify

@@ -1,0 +1,1 @@
+ramify_tests(base ramify_base)

@@ -1,0 +1,34 @@
+#include "base/files.h"
+#include "support/test.h"
+
+using namespace ramify;
+
+class FilesTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void writesIntoNewFolders() {
+        const test::ScratchFolder folder;
+        const std::string bytes("a\0b", 3);
+        writeFile(folder / "new/deeper/file", bytes);
+        QCOMPARE(readBytes(folder / "new/deeper/file"), bytes);
+    }
+
+    void anAbandonedWriteKeepsTheOldFileAndLeavesNoOther() {
+        const test::ScratchFolder folder;
+        writeFile(folder / "file", "old");
+        AtomicFile(folder / "file").write("new");
+        QCOMPARE(readBytes(folder / "file"), "old");
+        QCOMPARE(std::distance(std::filesystem::directory_iterator(folder / "."), {}), 1);
+    }
+
+    void failuresNameTheFile() {
+        const test::ScratchFolder folder;
+        writeFile(folder / "plain", "");
+        VERIFY_CONTAINS(test::refusalOf([&] { writeFile(folder / "plain/inside", ""); }), "plain");
+        VERIFY_CONTAINS(test::refusalOf([&] { readBytes(folder / "absent"); }), "absent: cannot be read");
+    }
+};
+
+RAMIFY_TEST(FilesTest)
+#include "files_test.moc"

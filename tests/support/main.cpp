@@ -1,0 +1,33 @@
+#include "support/test.h"
+
+#include <cstdio>
+#include <map>
+
+namespace ramify::test {
+namespace {
+
+std::map<std::string, Runner>& runnersByFile() {
+    static std::map<std::string, Runner> runners;
+    return runners;
+}
+
+} // namespace
+
+bool registerTest(const char* file, Runner runner) {
+    return runnersByFile().emplace(std::filesystem::path(file).filename().string(), runner).second;
+}
+
+} // namespace ramify::test
+
+/// NAME_tests STEM [Qt Test's arguments] runs the class in STEM_test.cpp.
+int main(int argc, char** argv) {
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    const auto& runners = ramify::test::runnersByFile();
+    const auto runner = argc > 1 ? runners.find(std::string(argv[1]) + "_test.cpp") : runners.end();
+    if (runner == runners.end()) {
+        std::fputs("Name the test to run: its file without _test.cpp.\n", stderr);
+        return 2;
+    }
+    argv[1] = argv[0];
+    return runner->second(argc - 1, argv + 1);
+}
