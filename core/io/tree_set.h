@@ -5,6 +5,7 @@
 #include "tree/tip_states.h"
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -30,5 +31,19 @@ struct TreeSet {
 
 /// `set` is the path without its endings.
 TreeSet readTreeSet(const std::filesystem::path& set, const Job& job);
+
+/// Writes a set one tree at a time. Without commit(), files of an older set stay as they were.
+class TreeSetWriter {
+public:
+    TreeSetWriter(const std::filesystem::path& set, const std::vector<std::string>& parameters);
+    ~TreeSetWriter();
+
+    void add(const SetEntry& entry);
+    void commit();
+
+private:
+    struct Files;
+    std::unique_ptr<Files> m_files;
+};
 
 } // namespace ramify

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace ramify {
+
+/// Of a file after unpacking.
+constexpr std::size_t maxFileBytes = std::size_t{4} << 30U;
+/// An archive may expand to `freeExpansionBytes` whatever its size, and beyond that `maxExpansion`-fold.
+constexpr std::size_t freeExpansionBytes = std::size_t{100} << 20U;
+constexpr std::size_t maxExpansion = 100;
+constexpr std::size_t maxTips = 2'000'000;
+constexpr std::size_t maxTrees = 10'000'000;
+constexpr std::size_t maxTableRows = 4'000'000;
+constexpr std::size_t maxTableCells = 50'000'000;
+
+/// Refuses a file whose `packed` bytes have grown to `unpacked`, if that is past a limit.
+void checkUnpackedSize(const std::string& file, std::size_t packed, std::size_t unpacked);
+
+} // namespace ramify

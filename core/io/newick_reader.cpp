@@ -1,0 +1,169 @@
+#include "io/newick_reader.h"
+
+#include "io/input_limits.h"
+#include "io/words.h"
+#include "tree/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+namespace ramify {
+namespace {
+
+constexpr bool endsNewickWord(char c) {
+    return c == ',' || c == ':' || c == ')' || c == '(' || c == '[' || c == ']' || c == ';' || c == '\n';
+}
+
+/// Until the tips are counted, inner node i is numbered -1 - i.
+class NewickParser {
+public:
+    NewickParser(const TextFile& file, const TextSpan& span) : m_scanner(file, span) {}
+
+    AnnotatedTree run() && {
+        m_scanner.skipBlanksAndComments();
+        if (m_scanner.peek() != '(') {
+            unexpected("a tree begins with (");
+        }
+        do {
+            openClades();
+            readTip();
+            while (!m_open.empty() && m_scanner.take(')')) {
+                closeClade();
+            }
+        } while (!m_open.empty() && m_scanner.take(','));
+        if (!m_open.empty()) {
+            unexpected("a comma or ) belongs");
+        }
+        if (!m_scanner.atEnd() && m_scanner.peek() != ';') {
+            unexpected("the tree's brackets are all closed and a semicolon belongs");
+        }
+        return assemble();
+    }
+
+private:
+    struct Branch {
+        NodeId parent = noNode;
+        double length = std::numeric_limits<double>::quiet_NaN();
+    };
+
+    Branch& branch(NodeId node) { return node >= 0 ? m_tips[node] : m_inner[-1 - node]; }
+
+    [[noreturn]] void unexpected(std::string_view expectation) {
+        if (m_scanner.atEnd()) {
+            m_scanner.fail("the text ends inside the tree. The file may be cut short: copy or export it again.");
+        }
+        if (m_scanner.peek() == ';' && !m_open.empty()) {
+            m_scanner.fail(fmt::format("the tree ends with {} still open. Check its brackets, and quote any name that "
+                                       "holds a semicolon.",
+                                       counted(m_open.size(), "bracket")));
+        }
+        m_scanner.fail(fmt::format("found \"{}\"{} where {}.", excerpt(m_scanner.rest()),
+                                   m_labels.empty() ? "" : " after the tip " + excerpt(m_labels.back()), expectation));
+    }
+
+    void checkSize() {
+        if (m_tips.size() >= maxTips || m_inner.size() + m_open.size() >= 2 * maxTips) {
+            m_scanner.fail(fmt::format("the tree is too large: Ramify reads up to {} tips.", maxTips));
+        }
+    }
+
+    void openClades() {
+        for (m_scanner.skipBlanksAndComments(); m_scanner.take('('); m_scanner.skipBlanksAndComments()) {
+            checkSize();
+            m_open.push_back(m_waiting.size());
+        }
+    }
+
+    std::string_view word() {
+        const auto rest = m_scanner.rest();
+        const auto text = rest.substr(0, std::find_if(rest.begin(), rest.end(), endsNewickWord) - rest.begin());
+        m_scanner.advance(text.size());
+        return trimmed(text);
+    }
+
+    void readTip() {
+        checkSize();
+        std::string label = m_scanner.atQuote() ? m_scanner.quoted() : std::string(word());
+        if (label.empty()) {
+            unexpected("a tip's name belongs");
+        }
+        m_labels.push_back(std::move(label));
+        m_tips.emplace_back();
+        readBranch(static_cast<NodeId>(m_tips.size()) - 1);
+    }
+
+    void closeClade() {
+        const auto index = static_cast<NodeId>(m_inner.size());
+        m_inner.emplace_back();
+        for (; m_waiting.size() > m_open.back(); m_waiting.pop_back()) {
+            branch(m_waiting.back()).parent = index;
+        }
+        m_open.pop_back();
+        readComments(-1 - index);
+        if (m_scanner.atQuote()) {
+            m_scanner.quoted();
+        } else {
+            word();
+        }
+        readBranch(-1 - index);
+    }
+
+    void readComments(NodeId node) {
+        for (m_scanner.skipBlanks(); m_scanner.peek() == '['; m_scanner.skipBlanks()) {
+            m_comments.add(node, m_scanner.comment());
+        }
+    }
+
+    void readBranch(NodeId node) {
+        m_waiting.push_back(node);
+        readComments(node);
+        if (!m_scanner.take(':')) {
+            return;
+        }
+        readComments(node);
+        const auto text = word();
+        if (const auto length = toNumber(text)) {
+            branch(node).length = *length;
+        } else if (m_scanner.atEnd()) {
+            unexpected("a branch length belongs");
+        } else {
+            m_scanner.fail(fmt::format("the branch length \"{}\" after the tip {} is not a number.", excerpt(text),
+                                       excerpt(m_labels.back())));
+        }
+        readComments(node);
+    }
+
+    AnnotatedTree assemble() {
+        const auto tipCount = static_cast<NodeId>(m_tips.size());
+        Tree tree;
+        tree.labels = std::move(m_labels);
+        m_tips.insert(m_tips.end(), m_inner.begin(), m_inner.end());
+        tree.parents.reserve(m_tips.size());
+        tree.lengths.reserve(m_tips.size());
+        for (const auto& [parent, length] : m_tips) {
+            tree.parents.push_back(parent == noNode ? noNode : tipCount + parent);
+            tree.lengths.push_back(length);
+        }
+        m_comments.numberInnerNodes(tipCount);
+        return {std::move(tree), std::move(m_comments)};
+    }
+
+    Scanner m_scanner;
+    std::vector<std::string> m_labels;
+    std::vector<Branch> m_tips;
+    std::vector<Branch> m_inner;
+    NodeComments m_comments;
+    /// The nodes whose parent is still open, and for each open bracket where its children begin among them.
+    std::vector<NodeId> m_waiting;
+    std::vector<std::size_t> m_open;
+};
+
+} // namespace
+
+AnnotatedTree parseNewick(const TextFile& file, const TextSpan& span) {
+    return NewickParser(file, span).run();
+}
+
+} // namespace ramify

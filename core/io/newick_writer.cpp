@@ -1,0 +1,79 @@
+#include "io/newick_writer.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+namespace ramify {
+namespace {
+
+bool needsNewickQuotes(const std::string& text) {
+    return std::any_of(text.begin(), text.end(), [](unsigned char c) {
+        return c <= ' ' || c >= 0x7FU ||
+               std::string_view("()[]{}':;,\"=").find(static_cast<char>(c)) != std::string::npos;
+    });
+}
+
+void appendTipLabel(std::string& text, const std::string& label) {
+    if (!needsNewickQuotes(label)) {
+        text += label;
+        return;
+    }
+    text += '\'';
+    for (const char c : label) {
+        text.append(c == '\'' ? 2 : 1, c == '\n' ? ' ' : c);
+    }
+    text += '\'';
+}
+
+void appendTipState(std::string& text, const TipStates& states, StateSet set) {
+    std::string value;
+    for (int state = 0; state < states.stateCount(); ++state) {
+        if ((set & onlyState(state)) != 0) {
+            value.append(value.empty() ? "" : "&").append(states.labels[state]);
+        }
+    }
+    if (set == states.anyState() && knownState(set) < 0) {
+        value.assign(1, '?');
+    }
+    // A comment has no way to escape these.
+    std::replace(value.begin(), value.end(), '[', '(');
+    std::replace(value.begin(), value.end(), ']', ')');
+    std::replace(value.begin(), value.end(), '"', '\'');
+    std::replace(value.begin(), value.end(), '\n', ' ');
+    const char* quote = needsNewickQuotes(value) ? "\"" : "";
+    text.append("[&&NHX:state=").append(quote).append(value).append(quote).append("]");
+}
+
+void appendBranchLength(std::string& text, double length) {
+    std::array<char, 32> digits{':'};
+    text.append(digits.data(), std::to_chars(digits.data() + 1, digits.data() + digits.size(), length).ptr);
+}
+
+} // namespace
+
+std::string toNewick(const DatedTree& tree, const TipStates& states) {
+    std::string text;
+    for (NodeId node = tree.root();;) {
+        for (; !tree.isTip(node); node = tree.children(node)[0]) {
+            text += '(';
+        }
+        appendTipLabel(text, tree.label(node));
+        if (!states.empty()) {
+            appendTipState(text, states, states.tips[node]);
+        }
+        for (; node != tree.root() && node == tree.children(tree.parent(node))[1]; node = tree.parent(node)) {
+            appendBranchLength(text, tree.branchLength(node));
+            text += ')';
+        }
+        if (node == tree.root()) {
+            text += ';';
+            return text;
+        }
+        appendBranchLength(text, tree.branchLength(node));
+        text += ',';
+        node = tree.children(tree.parent(node))[1];
+    }
+}
+
+} // namespace ramify

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "tree/tip_states.h"
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ramify {
+
+/// Whether a cell says that nothing is known: empty, NA, ? and the like.
+bool isUnknownState(std::string_view cell);
+
+/// What is left of a state's label when case, spacing and a decimal .0 are evened out.
+std::string stateKey(std::string_view label);
+
+/// The cells of one column, read as a discrete trait.
+struct CodedStates {
+    /// Each in its commonest spelling, in sorted order.
+    std::vector<std::string> labels;
+    /// One for each cell; 0 for an unknown one.
+    std::vector<StateSet> cells;
+    /// The readings that were not literal.
+    std::vector<std::string> notes;
+};
+
+/// Reads (0 1), {01}, 0&1, 0/1 and the like as "either". Nothing if there are more than TipStates::maxStates states.
+std::optional<CodedStates> codeStates(std::span<const std::string_view> cells);
+
+/// Numbers by value, then text.
+bool stateSortsBefore(const std::string& a, const std::string& b);
+
+} // namespace ramify

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "io/text_file.h"
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ramify {
+
+struct TableRow {
+    /// 0 where the format has no lines to point at.
+    std::size_t line = 0;
+    /// Trimmed. The last is never empty.
+    std::vector<std::string> cells;
+
+    std::string_view cell(std::size_t column) const {
+        return column < cells.size() ? cells[column] : std::string_view();
+    }
+};
+
+/// The rows of a file that hold anything, titles and headers included.
+struct Table {
+    std::string file;
+    std::vector<TableRow> rows;
+    /// The sheet's name, in a workbook.
+    std::string sheet = {};
+};
+
+/// Fills a table cell by cell, and refuses one that grows past the limits.
+class TableBuilder {
+public:
+    explicit TableBuilder(std::string file) : m_table{std::move(file), {}} {}
+
+    void setCell(std::size_t column, std::string_view text);
+    void endRow(std::size_t line);
+    Table finish() { return std::move(m_table); }
+
+private:
+    Table m_table;
+    TableRow m_row;
+    std::size_t m_cells = 0;
+    std::size_t m_bytes = 0;
+};
+
+/// With ' ' as the separator, any run of spaces is one.
+Table parseDelimited(const TextFile& file, char separator, const Job& job);
+
+/// Tab, semicolon, comma or bar: whichever splits the most of the first rows. Failing those, spaces.
+char findSeparator(const TextFile& file);
+
+} // namespace ramify

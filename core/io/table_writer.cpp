@@ -1,0 +1,47 @@
+#include "io/table_writer.h"
+
+#include "io/words.h"
+
+#include <algorithm>
+
+namespace ramify {
+namespace {
+
+bool readsAsFormula(std::string_view cell) {
+    cell = trimmed(cell);
+    return cell.find_first_of("=+-@") == 0 && !toNumber(cell);
+}
+
+/// A spreadsheet may split at any usual separator, whichever one the file uses. Only a list of numbers is safe then.
+bool needsCellQuotes(std::string_view cell, char separator) {
+    if (cell.find_first_of(std::string("\"\n\r\t;") + separator) != std::string_view::npos || trimmed(cell) != cell) {
+        return true;
+    }
+    const auto pieces = splitAt(cell, ",");
+    return std::any_of(pieces.begin(), pieces.end(), readsAsFormula);
+}
+
+} // namespace
+
+std::string tableRow(const std::vector<std::string>& cells, char separator) {
+    std::string row;
+    for (const std::string& given : cells) {
+        if (&given != cells.data()) {
+            row += separator;
+        }
+        const std::string cell = readsAsFormula(given) ? '\'' + given : given;
+        if (!needsCellQuotes(cell, separator)) {
+            row += cell;
+            continue;
+        }
+        row += '"';
+        for (const char c : cell) {
+            row.append(c == '"' ? 2 : 1, c);
+        }
+        row += '"';
+    }
+    row += '\n';
+    return row;
+}
+
+} // namespace ramify

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "base/error.h"
+#include "base/job.h"
+
+#include <filesystem>
+#include <string>
+
+namespace ramify {
+
+/// A user's file as valid UTF-8, with no byte order mark and with \n at each line's end.
+struct TextFile {
+    std::string name;
+    std::string text;
+
+    /// Counts the lines before `offset`, so it is for messages only.
+    Location locate(std::size_t offset) const;
+};
+
+/// The bytes of a user's file, unpacked if it is gzipped.
+std::string loadBytes(const std::filesystem::path& path, const Job& job);
+
+/// From any usual encoding and line ending. Bytes that are empty or are not text are an InputError.
+TextFile decodeText(std::string name, const std::string& bytes);
+
+TextFile loadText(const std::filesystem::path& path, const Job& job);
+
+} // namespace ramify

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ramify {
+
+constexpr bool isBlank(char c) {
+    return static_cast<unsigned char>(c) <= ' ';
+}
+
+/// Without blanks or no-break spaces at either end.
+std::string_view trimmed(std::string_view text);
+
+/// The trimmed pieces between any of the `separators`, without the empty ones.
+std::vector<std::string_view> splitAt(std::string_view text, std::string_view separators);
+
+/// Compares with a keyword in lower-case ASCII, whatever the case of `text`.
+bool isKeyword(std::string_view text, std::string_view keyword);
+bool startsWithKeyword(std::string_view text, std::string_view keyword);
+
+/// The finite number that the whole of `text` spells.
+std::optional<double> toNumber(std::string_view text);
+
+/// What is left of a name when case, spaces and underscores are evened out. Names with one key are one name.
+std::string nameKey(std::string_view name);
+
+} // namespace ramify

@@ -1,0 +1,340 @@
+#include "tree/dating.h"
+
+#include "tree/tree_shape.h"
+#include "tree/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <tuple>
+#include <unordered_set>
+
+namespace ramify {
+namespace {
+
+/// Tips that stray by more than this share of the crown age are dropped by a repair, and never moved.
+constexpr double movableShare = 0.05;
+/// Polytomies are resolved unasked while that invents one node, or at most this share of them.
+constexpr double inventedShare = 0.05;
+/// Differences below this share of the crown age come from adding doubles, and are not in the file.
+constexpr double arithmeticNoise = 1e-12;
+
+/// Each step returns false once it has met a fault.
+class Dater {
+public:
+    Dater(const Tree& tree, bool repair, std::vector<bool> keep)
+        : m_tree(tree), m_repair(repair), m_keep(std::move(keep)), m_kept(tree, m_keep), m_lengths(tree.lengths) {}
+
+    Dating run() && {
+        if (checkNames() && checkLengths() && levelTips() && findAges() && checkPolytomies()) {
+            noteOneChildNodes();
+            noteZeroBranches();
+            build();
+        }
+        return std::move(m_dating);
+    }
+
+private:
+    bool refuse(TreeFault fault) {
+        m_dating.fault = std::move(fault);
+        return false;
+    }
+
+    bool mendIfAsked(const std::string& fault, const std::string& repair) {
+        if (!m_repair) {
+            return refuse({fault, repair});
+        }
+        m_dating.notes.push_back(
+            fmt::format("The tree was repaired as asked: {} The repair was to {}.", fault, repair));
+        return true;
+    }
+
+    std::string nameOf(NodeId node) const {
+        if (node < m_tree.tipCount()) {
+            return excerpt(m_tree.labels[node]);
+        }
+        std::vector<char> inside(m_tree.nodeCount());
+        inside[node] = 1;
+        for (NodeId other = node - 1; other >= 0; --other) {
+            inside[other] = inside[m_tree.parents[other]];
+        }
+        std::vector<NodeId> tips;
+        std::copy_if(m_kept.tips.begin(), m_kept.tips.end(), std::back_inserter(tips),
+                     [&](NodeId tip) { return inside[tip] != 0; });
+        return fmt::format("the ancestor of {} and {}", excerpt(m_tree.labels[tips.front()]),
+                           excerpt(m_tree.labels[tips.back()]));
+    }
+
+    std::string namesOf(const std::vector<NodeId>& tips) const {
+        std::vector<std::string> names(tips.size());
+        std::transform(tips.begin(), tips.end(), names.begin(), [&](NodeId tip) { return m_tree.labels[tip]; });
+        return listed(names);
+    }
+
+    template <typename Test>
+    std::vector<NodeId> nodesWhere(const Test& test) const {
+        std::vector<NodeId> nodes;
+        for (NodeId node = 0; node < m_kept.crown; ++node) {
+            if (m_kept.holds(node) && test(node)) {
+                nodes.push_back(node);
+            }
+        }
+        return nodes;
+    }
+
+    bool checkNames() {
+        std::unordered_set<std::string_view> seen(m_kept.tips.size());
+        for (const NodeId tip : m_kept.tips) {
+            if (!seen.insert(m_tree.labels[tip]).second) {
+                return refuse(
+                    {fmt::format("the tip {} appears twice. Give each tip a name of its own.", nameOf(tip)), {}});
+            }
+        }
+        return true;
+    }
+
+    bool checkLengths() {
+        const auto missing = nodesWhere([&](NodeId node) { return std::isnan(m_lengths[node]); });
+        if (missing.empty()) {
+            return true;
+        }
+        if (nodesWhere([&](NodeId node) { return !std::isnan(m_lengths[node]); }).empty()) {
+            return refuse(
+                {"the tree has no branch lengths. Rates need a dated tree, whose branch lengths are times.", {}, true});
+        }
+        return refuse({fmt::format("branch lengths are missing for {}, the first leading to {}. Rates need them all.",
+                                   counted(missing.size(), "branch", "branches"), nameOf(missing.front())),
+                       {}});
+    }
+
+    bool levelTips() {
+        const TipLevel level = tipLevel(m_kept);
+        const auto [shortest, longest] = std::minmax_element(m_kept.tips.begin(), m_kept.tips.end(),
+                                                             [&](NodeId a, NodeId b) { return depth(a) < depth(b); });
+        if (!level.dated) {
+            return refuse({fmt::format("the tree is not dated: its tips lie from {:.4g} ({}) to {:.4g} ({}) from the "
+                                       "root, so its branch lengths are not times. Date it first, for example with "
+                                       "BEAST, MCMCTree or treePL.",
+                                       depth(*shortest), nameOf(*shortest), depth(*longest), nameOf(*longest)),
+                           {},
+                           true});
+        }
+        m_present = level.present;
+        if (!level.strays.empty()) {
+            return mendStrays(level.strays);
+        }
+        if (const double spread = depth(*longest) - depth(*shortest); spread > arithmeticNoise * m_present) {
+            m_dating.notes.push_back(
+                fmt::format("Tip ages differ by up to {:.2g}, which was taken for rounding and evened out.", spread));
+        }
+        return true;
+    }
+
+    bool mendStrays(const std::vector<NodeId>& strays) {
+        const double gap = m_present - depth(strays.front());
+        const std::string fault = fmt::format(
+            "the tip {} ends {:.4g} {} the present ({:.3g}% of the crown age){}. Rates need a tree of living species.",
+            nameOf(strays.front()), std::abs(gap), gap > 0 ? "before" : "after", 100 * std::abs(gap) / m_present,
+            strays.size() > 1
+                ? fmt::format(", and {} also out of line", counted(strays.size() - 1, "other tip is", "other tips are"))
+                : "");
+        if (std::abs(gap) <= movableShare * m_present) {
+            for (const NodeId tip : strays) {
+                m_lengths[tip] += m_present - depth(tip);
+            }
+            return mendIfAsked(fault, fmt::format("move {} to the present", namesOf(strays)));
+        }
+        m_keep.resize(m_tree.tipCount(), true);
+        for (const NodeId tip : strays) {
+            m_keep[tip] = false;
+        }
+        m_kept = KeptTree(m_tree, m_keep);
+        m_present = m_kept.height;
+        return mendIfAsked(fault, "drop " + namesOf(strays));
+    }
+
+    /// Ages are summed from the tips, so that rounding in old branches does not swamp young nodes.
+    bool findAges() {
+        m_ages.assign(m_tree.nodeCount(), -std::numeric_limits<double>::infinity());
+        std::fill_n(m_ages.begin(), m_tree.tipCount(), 0);
+        for (NodeId node = 0; node < m_kept.crown; ++node) {
+            if (m_kept.holds(node)) {
+                double& parentAge = m_ages[m_tree.parents[node]];
+                parentAge = std::max(parentAge, m_ages[node] + m_lengths[node]);
+            }
+        }
+        const double crownAge = m_ages[m_kept.crown];
+        if (!(crownAge > 0) || !std::isfinite(crownAge)) {
+            return refuse({"the tree is not dated: its branch lengths add up to no time.", {}, true});
+        }
+        double shift = 0;
+        for (NodeId node = m_kept.crown - 1; node >= 0; --node) {
+            if (m_kept.holds(node)) {
+                const double mended = std::clamp(m_ages[node], 0.0, m_ages[m_tree.parents[node]]);
+                shift = std::max(shift, std::abs(m_ages[node] - mended));
+                m_ages[node] = mended;
+            }
+        }
+        return checkNegativeBranches(shift / crownAge);
+    }
+
+    bool checkNegativeBranches(double shiftedShare) {
+        const auto negative = nodesWhere([&](NodeId node) { return m_lengths[node] < 0; });
+        if (negative.empty()) {
+            return true;
+        }
+        const NodeId worst = *std::min_element(negative.begin(), negative.end(),
+                                               [&](NodeId a, NodeId b) { return m_lengths[a] < m_lengths[b]; });
+        const std::string branches =
+            fmt::format("{} a negative length, down to {:.3g} above {}",
+                        counted(negative.size(), "branch has", "branches have"), m_lengths[worst], nameOf(worst));
+        if (shiftedShare > roundingTolerance) {
+            return mendIfAsked(fmt::format("{}, so a node is older than its parent by {:.3g}% of the crown age.",
+                                           branches, 100 * shiftedShare),
+                               "give each such node its parent's age, which keeps the tips level");
+        }
+        m_dating.notes.push_back(branches + ". That was taken as 0, keeping the tips level.");
+        return true;
+    }
+
+    bool checkPolytomies() {
+        std::size_t polytomies = 0;
+        std::size_t invented = 0;
+        NodeId largest = m_kept.crown;
+        for (NodeId node = m_tree.tipCount(); node <= m_kept.crown; ++node) {
+            if (const NodeId children = m_kept.childCounts[node]; children > 2) {
+                ++polytomies;
+                invented += children - 2;
+                largest = children > m_kept.childCounts[largest] ? node : largest;
+            }
+        }
+        if (polytomies == 0) {
+            return true;
+        }
+        const double share = static_cast<double>(invented) / static_cast<double>(m_kept.tips.size() - 1);
+        const std::string found =
+            fmt::format("{} (up to {} branches, at {})", counted(polytomies, "polytomy", "polytomies"),
+                        m_kept.childCounts[largest], nameOf(largest));
+        if (invented > 1 && share > inventedShare) {
+            return mendIfAsked(fmt::format("the tree has {}, which leave {} ({:.3g}% of all) undated. Splits at one "
+                                           "instant look like bursts of speciation, and bias the rates.",
+                                           found, counted(invented, "split"), 100 * share),
+                               "resolve each polytomy with branches of length 0");
+        }
+        m_dating.notes.push_back(fmt::format("The tree has {}, resolved with branches of length 0. That adds {}.",
+                                             found, counted(invented, "node")));
+        return true;
+    }
+
+    void noteOneChildNodes() {
+        std::vector<NodeId> children(m_tree.nodeCount());
+        for (NodeId node = 0; node < m_tree.root(); ++node) {
+            ++children[m_tree.parents[node]];
+        }
+        if (const auto count = std::count(children.begin(), children.end(), 1); count > 0) {
+            m_dating.notes.push_back(counted(count, "node with one child was merged into its branch.",
+                                             "nodes with one child were merged into their branches."));
+        }
+        double stem = 0;
+        for (NodeId node = m_kept.crown; node != noNode; node = m_tree.parents[node]) {
+            stem += std::isnan(m_lengths[node]) ? 0 : m_lengths[node];
+        }
+        if (stem > 0 && std::ssize(m_kept.tips) == m_tree.tipCount()) {
+            m_dating.notes.push_back(fmt::format("The tree has a stem age of {:.6g}. Rates use the crown age, {:.6g}.",
+                                                 m_ages[m_kept.crown] + stem, m_ages[m_kept.crown]));
+        }
+    }
+
+    void noteZeroBranches() {
+        auto zero = nodesWhere([&](NodeId node) {
+            return m_lengths[node] == 0 && m_kept.childCounts[node] != 1 &&
+                   m_kept.childCounts[m_tree.parents[node]] > 1;
+        });
+        if (zero.empty()) {
+            return;
+        }
+        std::string note = counted(zero.size(), "branch has", "branches have") + " length 0.";
+        std::erase_if(zero, [&](NodeId node) { return node >= m_tree.tipCount(); });
+        if (!zero.empty()) {
+            note += fmt::format(" {} split at age 0: check that they are different species.", namesOf(zero));
+        }
+        m_dating.notes.push_back(note);
+    }
+
+    /// A finished clade of the dated tree, which waits to be joined to its sisters.
+    struct Clade {
+        NodeId node;
+        double age;
+        const std::string* firstLabel;
+    };
+
+    void build() {
+        const auto tipCount = static_cast<NodeId>(m_kept.tips.size());
+        std::vector<std::string> labels;
+        std::vector<DatedTree::Split> splits;
+        // The children of a node lie side by side in `clades`, and end at `ends[node]` once they are all there.
+        std::vector<NodeId> ends(m_tree.nodeCount() + 1);
+        for (NodeId node = 0; node < m_tree.nodeCount(); ++node) {
+            ends[node + 1] = ends[node] + m_kept.childCounts[node];
+        }
+        std::vector<Clade> clades(ends.back());
+        for (const NodeId tip : m_kept.tips) {
+            clades[ends[m_tree.parents[tip]]++] = {static_cast<NodeId>(labels.size()), 0, &m_tree.labels[tip]};
+            labels.push_back(m_tree.labels[tip]);
+        }
+        for (NodeId node = m_tree.tipCount(); node <= m_kept.crown; ++node) {
+            if (m_kept.childCounts[node] == 0) {
+                continue;
+            }
+            const std::span children(clades.data() + ends[node] - m_kept.childCounts[node], m_kept.childCounts[node]);
+            if (children.size() > 2) {
+                // So that the resolution does not depend on the file's order.
+                std::sort(children.begin(), children.end(), [](const Clade& a, const Clade& b) {
+                    return std::tie(a.age, *a.firstLabel) < std::tie(b.age, *b.firstLabel);
+                });
+            }
+            Clade joined = children.front();
+            for (const Clade& sister : children.subspan(1)) {
+                splits.push_back({{joined.node, sister.node}, m_ages[node]});
+                joined = {tipCount + static_cast<NodeId>(splits.size()) - 1, m_ages[node],
+                          *sister.firstLabel < *joined.firstLabel ? sister.firstLabel : joined.firstLabel};
+            }
+            if (node != m_kept.crown) {
+                clades[ends[m_tree.parents[node]]++] = joined;
+            }
+        }
+        m_dating.tree.emplace(std::move(splits), std::move(labels));
+        m_dating.sourceTips = m_kept.tips;
+        for (NodeId tip = 0; tip < m_tree.tipCount(); ++tip) {
+            if (m_kept.sizes[tip] == 0 && std::abs(depth(tip) - m_present) <= roundingTolerance * m_present) {
+                m_dating.livingLeftOut.push_back(tip);
+            }
+        }
+    }
+
+    double depth(NodeId node) const { return m_kept.depths[node]; }
+
+    const Tree& m_tree;
+    bool m_repair;
+    std::vector<bool> m_keep;
+    KeptTree m_kept;
+    std::vector<double> m_lengths;
+    std::vector<double> m_ages;
+    double m_present = 0;
+    Dating m_dating;
+};
+
+} // namespace
+
+Dating dateTree(const Tree& tree, bool repair, std::vector<bool> keep) {
+    if (const auto tips = keep.empty() ? tree.tipCount() : std::count(keep.begin(), keep.end(), true); tips < 2) {
+        Dating dating;
+        dating.fault = {fmt::format("the tree is left with {}, and rates need at least 2.", counted(tips, "tip")), {}};
+        return dating;
+    }
+    return Dater(tree, repair, std::move(keep)).run();
+}
+
+} // namespace ramify

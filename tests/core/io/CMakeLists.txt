@@ -1,0 +1,1 @@
+ramify_tests(io ramify_io)
