@@ -9,15 +9,6 @@
 
 namespace ramify {
 
-struct ModelEntry {
-    std::string name;
-    /// One line for menus and help.
-    std::string summary;
-    /// The numbers of observed states that it takes; both 0 for a model without a trait.
-    int minStates = 0;
-    int maxStates = 0;
-};
-
 const std::vector<ModelEntry>& modelCatalogue();
 
 /// The named model for a trait with these states, which a model without a trait ignores.

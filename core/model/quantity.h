@@ -15,6 +15,8 @@ struct Quantity {
     Kind kind = Kind::Speciation;
     /// The observed state that it belongs to (for a transition, the one it leaves), or -1.
     int state = -1;
+    /// The hidden class that it belongs to, or -1.
+    int hiddenClass = -1;
 
     /// Whether it is per unit of time, and so changes with the time unit.
     bool isRate() const { return kind != Kind::ExtinctionFraction; }
