@@ -1,0 +1,1 @@
+ramify_library(encode PUBLIC ramify_tree)

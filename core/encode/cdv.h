@@ -1,0 +1,36 @@
+#pragma once
+
+#include "tree/dated_tree.h"
+#include "tree/tip_states.h"
+
+#include <cstdint>
+#include <vector>
+
+namespace ramify {
+
+/// Networks see a tree in a time unit that makes its mean branch length 1. This is that unit, in the tree's own.
+double meanBranchLength(const DatedTree& tree);
+
+/// The Complete Diversity-reordered Vector of Lambert et al. (2023): the rescaled tree, read from left to right after
+/// turning every node so that the child with more branch length is on the left.
+///
+/// It does not depend on how the nodes were turned in the file, nor on the time unit.
+struct Cdv {
+    static constexpr std::int8_t uncertainState = -1;
+
+    /// One for each tip. The first is the crown age; depths[i] is the distance from the root of the node that joins
+    /// tips i - 1 and i.
+    std::vector<double> depths;
+    /// One for each tip, from 1, or uncertainState. Empty without a trait.
+    std::vector<std::int8_t> states;
+};
+
+/// The nodes from left to right in the CDV's order: tip, inner node, tip, ..., tip.
+std::vector<NodeId> diversityOrder(const DatedTree& tree, const TipStates& states);
+
+Cdv encodeCdv(const DatedTree& tree, const TipStates& states);
+
+/// The rescaled tree, with its tips numbered from left to right.
+DatedTree decodeCdv(const Cdv& cdv);
+
+} // namespace ramify

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "tree/dated_tree.h"
+#include "tree/tip_states.h"
+
+#include <string>
+#include <vector>
+
+namespace ramify {
+
+constexpr std::size_t treeStatisticCount = 97;
+
+/// The names of summaryStatistics() for a trait with these states.
+std::vector<std::string> statisticNames(const std::vector<std::string>& stateLabels);
+
+/// The 97 statistics of Lambert et al. (2023) on the rescaled tree, then each state's number of tips, then each state's
+/// phylogenetic diversity. A statistic of nothing, such as the mean of no branches, is 0.
+std::vector<double> summaryStatistics(const DatedTree& tree, const TipStates& states);
+
+/// The sum over the inner nodes of the difference in size between their two clades.
+double collessIndex(const DatedTree& tree);
+
+} // namespace ramify

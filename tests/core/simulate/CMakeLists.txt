@@ -1,0 +1,1 @@
+ramify_tests(simulate ramify_simulate)
