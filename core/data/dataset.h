@@ -47,6 +47,8 @@ struct Dataset {
     std::string traitName;
     /// Every repair and every reading that was not literal, in sentences for the user and the report.
     std::vector<std::string> notes;
+    /// The states of the living species that were dropped from within the clade; 0 where unknown or without a trait.
+    std::vector<StateSet> leftOut = {};
 };
 
 /// Anything that stands in the way is an InputError.

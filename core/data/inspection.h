@@ -1,6 +1,7 @@
 #pragma once
 
 #include "data/dataset.h"
+#include "data/suggestions.h"
 #include "tree/tree.h"
 
 #include <optional>
@@ -17,14 +18,12 @@ FileKind recogniseFile(const std::filesystem::path& file, const Job& job);
 struct TreeEntry {
     std::string name;
     NodeId tips = 0;
+    /// Most tips end together, so the branch lengths can be times.
     bool dated = false;
     /// The longest path from the crown to a tip; NaN without branch lengths.
     double crownAge = 0;
-};
-
-struct NameSuggestion {
-    std::string tableName;
-    std::string tip;
+    /// Why the tree cannot be read; empty if it can.
+    std::string error = {};
 };
 
 /// How the table joins the tree.
@@ -44,13 +43,25 @@ struct JoinPreview {
     std::vector<std::string> unmergedStates;
     /// The sampling fraction of each state if the table lists the whole clade; empty where that cannot be offered.
     std::vector<double> impliedSampling;
+    /// The table's number of species in each state, where that sampling is offered.
+    std::vector<std::size_t> tableSpecies = {};
+    /// The tips with no state, those without a row included, and the tips with several.
+    std::size_t unknown = 0;
+    std::size_t ambiguous = 0;
 };
 
 /// Why the files cannot be analysed as they are.
 struct Obstacle {
+    /// Only a Fault is something wrong with the files or the choices.
+    enum Kind { Fault, Undated, SeveralTrees };
+
     std::string message;
     /// What DataSettings::repair would do about it; empty if nothing.
     std::string repair;
+    Kind kind = Fault;
+
+    /// The message, and the repair if there is one.
+    std::string withRemedy() const;
 };
 
 /// All that was understood of the files, whether or not they can be analysed.
@@ -66,6 +77,10 @@ struct Inspection {
     /// Exactly one of these two is set.
     std::optional<Dataset> dataset;
     std::optional<Obstacle> obstacle;
+    /// The trait on the tips of `shown`, once it is joined.
+    TipStates shownStates = {};
+    /// The number of runs if the file is an MCMC trace, otherwise 0.
+    std::size_t runs = 0;
 };
 
 /// An InputError only where no tree can be read at all.

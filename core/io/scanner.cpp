@@ -31,6 +31,12 @@ void Scanner::skipBlanksAndComments() {
     }
 }
 
+void Scanner::skipRemarkLines() {
+    for (skipBlanksAndComments(); peek() == '#'; skipBlanksAndComments()) {
+        until("\n");
+    }
+}
+
 std::string_view Scanner::comment() {
     std::size_t depth = 0;
     for (std::size_t at = m_offset; at < m_text.size(); ++at) {
@@ -62,6 +68,17 @@ std::string_view Scanner::until(std::string_view stops) {
     const auto text = rest().substr(0, rest().find_first_of(stops));
     m_offset += text.size();
     return text;
+}
+
+std::string Scanner::word(std::string_view stops) {
+    if (atQuote()) {
+        return quoted();
+    }
+    const std::size_t begin = m_offset;
+    while (!atEnd() && !isBlank(peek()) && peek() != '[' && stops.find(peek()) == std::string_view::npos) {
+        ++m_offset;
+    }
+    return std::string(m_text.substr(begin, m_offset - begin));
 }
 
 std::size_t Scanner::line() {

@@ -31,6 +31,8 @@ public:
 
     void skipBlanks();
     void skipBlanksAndComments();
+    /// Passes over blanks, comments and lines that begin with #.
+    void skipRemarkLines();
     /// At a '[': the text inside the comment.
     std::string_view comment();
     bool atQuote() const { return peek() == '\'' || peek() == '"'; }
@@ -38,6 +40,9 @@ public:
     std::string quoted();
     /// Up to the end, or to any of `stops`.
     std::string_view until(std::string_view stops);
+
+    /// A quoted word, or else the text up to a blank, a comment or any of `stops`.
+    std::string word(std::string_view stops);
 
     /// The line at the present offset. Lines are counted once, however often this is called.
     std::size_t line();

@@ -33,8 +33,11 @@ std::vector<std::string_view> bracketedStates(std::string_view inside, const Sta
     if (whole.contains(stateKey(inside))) {
         return {inside};
     }
-    if (inside.find_first_of(",&/|+;") != std::string_view::npos) {
-        return splitAt(inside, ",&/|+;\"");
+    if (inside.find(',') != std::string_view::npos) {
+        return splitAt(inside, ",\"");
+    }
+    if (inside.find_first_of(stateJoiners) != std::string_view::npos) {
+        return splitAt(inside, stateJoiners);
     }
     if (inside.find_first_not_of("0123456789") != std::string_view::npos) {
         return splitAt(inside, " \"");

@@ -65,7 +65,7 @@ private:
 
     static void onRowEnd(int /*terminator*/, void* data) {
         auto& self = *static_cast<DelimitedParser*>(data);
-        self.guarded([&] { self.m_builder.endRow(self.m_rowLine); });
+        self.guarded([&] { self.m_builder.endRow(self.m_rowLine, self.m_column); });
         self.m_rowLine = self.m_line + 1;
         self.m_column = 0;
     }
@@ -98,9 +98,10 @@ void TableBuilder::setCell(std::size_t column, std::string_view text) {
     m_row.cells[column] = text;
 }
 
-void TableBuilder::endRow(std::size_t line) {
+void TableBuilder::endRow(std::size_t line, std::size_t width) {
     if (!m_row.cells.empty()) {
         m_row.line = line;
+        m_row.width = width;
         m_table.rows.push_back(std::move(m_row));
     }
     m_row = {};

@@ -13,6 +13,8 @@ struct TableRow {
     std::size_t line = 0;
     /// Trimmed. The last is never empty.
     std::vector<std::string> cells;
+    /// The number of cells as written, with the empty ones at the end.
+    std::size_t width = 0;
 
     std::string_view cell(std::size_t column) const {
         return column < cells.size() ? cells[column] : std::string_view();
@@ -33,7 +35,7 @@ public:
     explicit TableBuilder(std::string file) : m_table{std::move(file), {}} {}
 
     void setCell(std::size_t column, std::string_view text);
-    void endRow(std::size_t line);
+    void endRow(std::size_t line, std::size_t width);
     Table finish() { return std::move(m_table); }
 
 private:

@@ -1,0 +1,103 @@
+#include "data_options.h"
+
+#include "io/words.h"
+
+#include <fmt/core.h>
+
+namespace ramify {
+namespace {
+
+using RepeatedOption = std::vector<std::string>;
+
+/// The comma-separated items of an option that may be repeated. A backslash before a comma keeps it in the item.
+std::vector<std::string> repeatedItems(const Arguments& arguments, const std::string& option) {
+    std::vector<std::string> items;
+    for (const std::string& value : arguments.get<RepeatedOption>(option)) {
+        std::string item;
+        for (const char c : value + ',') {
+            if (c != ',') {
+                item += c;
+            } else if (item.ends_with('\\')) {
+                item.back() = ',';
+            } else {
+                items.emplace_back(trimmed(item));
+                item.clear();
+            }
+        }
+    }
+    std::erase(items, "");
+    return items;
+}
+
+std::map<std::string, std::string> repeatedPairs(const Arguments& arguments, const std::string& option) {
+    std::map<std::string, std::string> pairs;
+    for (const std::string& item : repeatedItems(arguments, option)) {
+        const auto sides = splitAt(item, "=");
+        if (sides.size() != 2) {
+            throw UsageError(fmt::format("--{} takes pairs such as OLD=NEW, and '{}' is not one", option, item));
+        }
+        if (!pairs.emplace(sides[0], sides[1]).second) {
+            throw UsageError(fmt::format("--{} names '{}' twice", option, sides[0]));
+        }
+    }
+    return pairs;
+}
+
+} // namespace
+
+void addDataOptions(po::options_description& options) {
+    const auto text = [](const char* name) { return po::value<std::string>()->value_name(name); };
+    const auto repeated = [](const char* name) { return po::value<RepeatedOption>()->value_name(name); };
+    auto add = options.add_options();
+    add("traits", text("TABLE"), "the trait table: CSV, TSV, xlsx or NEXUS");
+    add("trait", text("COLUMN"), "the trait's column, or the tips' annotation that holds it");
+    add("names", text("COLUMN"), "the column with the tips' names");
+    add("tree", po::value<long>()->value_name("N"), "which tree of the file, from 1");
+    add("repair", "apply the repair that a refusal offers");
+    add("rename", repeated("ROW=TIP,..."), "match a name in the table with a tip");
+    add("merge", repeated("OLD=NEW,..."), "count one state as another");
+    add("drop", repeated("TIP,..."), "leave out these tips");
+    add("clade", repeated("TIP,TIP,..."), "keep only the smallest clade that holds these tips");
+    add("drop-unknown", "leave out the tips whose state is unknown or ambiguous");
+    add("time-unit", text("NAME"), "what one unit of branch length is, such as Myr");
+}
+
+DataSettings dataSettings(const Arguments& arguments) {
+    DataSettings settings;
+    settings.treeFile = arguments.operand();
+    if (arguments.has("tree")) {
+        settings.treeIndex = arguments.count("tree", 1) - 1;
+    }
+    settings.traitFile = arguments.get<std::string>("traits");
+    settings.nameColumn = arguments.get<std::string>("names");
+    settings.traitColumn = arguments.get<std::string>("trait");
+    settings.repair = arguments.has("repair");
+    settings.renames = repeatedPairs(arguments, "rename");
+    settings.mergedStates = repeatedPairs(arguments, "merge");
+    settings.droppedTips = repeatedItems(arguments, "drop");
+    settings.clade = repeatedItems(arguments, "clade");
+    settings.dropUncertain = arguments.has("drop-unknown");
+    settings.timeUnit = arguments.get<std::string>("time-unit");
+    if (settings.traitFile.empty() && (arguments.has("traits") || arguments.has("names") || arguments.has("rename"))) {
+        throw UsageError("--traits must name a table, also for --names and --rename");
+    }
+    return settings;
+}
+
+void addSamplingOptions(po::options_description& options) {
+    auto add = options.add_options();
+    add("sampling", po::value<std::string>()->value_name("F[,F...]"),
+        "the share of the clade's living species that are in the tree, overall or for each state");
+    add("total-species", po::value<std::string>()->value_name("N[,N...]"),
+        "or the number of living species in the clade, overall or for each state");
+}
+
+SamplingSettings samplingSettings(const Arguments& arguments) {
+    if (arguments.has("sampling") == arguments.has("total-species")) {
+        throw UsageError("say how complete the tree is with either --sampling or --total-species, such as --sampling 1 "
+                         "if it holds every living species of its clade");
+    }
+    return {arguments.numbers("sampling"), arguments.numbers("total-species")};
+}
+
+} // namespace ramify

@@ -1,0 +1,167 @@
+#include "base/error.h"
+#include "data/inspection.h"
+#include "data_options.h"
+#include "terminal.h"
+#include "tree/wording.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace ramify {
+namespace {
+
+/// The tree as it would be analysed, or else as the file has it.
+struct InspectedTips {
+    explicit InspectedTips(const Inspection& inspection)
+        : labels(inspection.shown.labels), states(inspection.shownStates) {
+        if (const auto& dataset = inspection.dataset) {
+            states = dataset->states;
+            labels.resize(dataset->tree.tipCount());
+            for (NodeId tip = 0; tip < dataset->tree.tipCount(); ++tip) {
+                labels[tip] = dataset->tree.label(tip);
+            }
+        }
+    }
+
+    std::vector<std::string> labels;
+    TipStates states;
+};
+
+std::size_t datedTreeCount(const Inspection& inspection) {
+    return std::count_if(inspection.trees.begin(), inspection.trees.end(), [](const auto& tree) { return tree.dated; });
+}
+
+/// One for each tree of the file. That of the analysed tree allows for repairs and dropped tips.
+std::vector<double> crownAges(const Inspection& inspection) {
+    std::vector<double> ages(inspection.trees.size());
+    std::transform(inspection.trees.begin(), inspection.trees.end(), ages.begin(),
+                   [](const TreeEntry& tree) { return tree.crownAge; });
+    if (const auto& dataset = inspection.dataset) {
+        ages[dataset->settings.treeIndex.value_or(0)] = dataset->tree.crownAge();
+    }
+    return ages;
+}
+
+nlohmann::ordered_json joinJson(const JoinPreview& join) {
+    auto suggestions = nlohmann::ordered_json::array();
+    for (const auto& [row, tip] : join.suggestions) {
+        suggestions.push_back({{"row", row}, {"tip", tip}});
+    }
+    return {{"trait", join.traitColumn},
+            {"trait_columns", join.traitColumns},
+            {"matched", join.matched},
+            {"unknown", join.unknown},
+            {"ambiguous", join.ambiguous},
+            {"tips_without_row", join.tipsWithoutRow},
+            {"rows_without_tip", join.rowsWithoutTip},
+            {"suggestions", suggestions},
+            {"implied_sampling", join.impliedSampling}};
+}
+
+void printInspectionJson(const Inspection& inspection) {
+    const InspectedTips tips(inspection);
+    auto states = nlohmann::ordered_json::object();
+    const auto counts = tips.states.counts();
+    for (std::size_t state = 0; state < counts.size(); ++state) {
+        states[tips.states.labels[state]] = counts[state];
+    }
+    nlohmann::ordered_json json{{"trees", inspection.trees.size()},
+                                {"tips", tips.labels.size()},
+                                {"labels", tips.labels},
+                                {"dated", inspection.dataset || datedTreeCount(inspection) == inspection.trees.size()},
+                                {"crown_ages", crownAges(inspection)},
+                                {"same_taxa", inspection.sameTaxa},
+                                {"runs", inspection.runs},
+                                {"states", states}};
+    if (inspection.join) {
+        json.update(joinJson(*inspection.join));
+    }
+    json["notes"] = inspection.notes;
+    json["ready"] = inspection.dataset.has_value();
+    printJson(json);
+}
+
+void printTreeList(const Inspection& inspection) {
+    std::vector<std::vector<std::string>> rows{{"Tree", "Name", "Tips", "Crown age"}};
+    for (const TreeEntry& tree : inspection.trees) {
+        rows.push_back({std::to_string(rows.size()), excerpt(tree.name), std::to_string(tree.tips),
+                        tree.dated ? fmt::format("{:.6g}", tree.crownAge) : "not dated"});
+    }
+    printTable(rows);
+}
+
+std::string crownAgeText(const Inspection& inspection, const DataSettings& settings) {
+    const auto ages = crownAges(inspection);
+    const std::string unit =
+        settings.timeUnit.empty() ? "in the tree's own unit (name it with --time-unit)" : settings.timeUnit;
+    if (inspection.dataset) {
+        return fmt::format("{:.6g} {}", inspection.dataset->tree.crownAge(), unit);
+    }
+    if (const std::size_t dated = datedTreeCount(inspection); dated < ages.size()) {
+        return dated == 0 ? "not dated"
+                          : fmt::format("{} not dated", counted(ages.size() - dated, "tree is", "trees are"));
+    }
+    const auto [low, high] = std::minmax_element(ages.begin(), ages.end());
+    return low == high || *low == *high ? fmt::format("{:.6g} {}", *low, unit)
+                                        : fmt::format("{:.6g} to {:.6g} {}", *low, *high, unit);
+}
+
+void printInspection(const Inspection& inspection, const DataSettings& settings) {
+    if (!inspection.sameTaxa && !settings.treeIndex) {
+        printTreeList(inspection);
+        return;
+    }
+    const InspectedTips tips(inspection);
+    const std::string trace = inspection.runs > 0 ? ", from " + counted(inspection.runs, "MCMC run") : "";
+    std::vector<std::vector<std::string>> rows{{"Trees", std::to_string(inspection.trees.size()) + trace},
+                                               {"Tips", std::to_string(tips.labels.size())},
+                                               {"Crown age", crownAgeText(inspection, settings)}};
+    if (const auto& join = inspection.join; join && !join->traitColumn.empty()) {
+        rows.push_back({"Trait", excerpt(join->traitColumn)});
+        rows.push_back({"Matched", counted(join->matched, "tip")});
+        const auto counts = tips.states.counts();
+        for (std::size_t state = 0; state < counts.size(); ++state) {
+            rows.push_back({"State " + excerpt(tips.states.labels[state]), counted(counts[state], "tip")});
+        }
+        rows.push_back({"Uncertain", counted(tips.states.uncertainCount(), "tip")});
+        if (!join->impliedSampling.empty()) {
+            rows.push_back(
+                {"Sampling", fmt::format("{:.3f} if the table lists the whole clade (--total-species {})",
+                                         fmt::join(join->impliedSampling, ", "), fmt::join(join->tableSpecies, ","))});
+        }
+    }
+    printTable(rows);
+}
+
+void runInspect(const Arguments& arguments, const Job& job) {
+    const DataSettings settings = dataSettings(arguments);
+    Inspection inspection = inspect(settings, job);
+    const auto& obstacle = inspection.obstacle;
+    if (obstacle && obstacle->kind == Obstacle::Undated) {
+        inspection.notes.push_back(obstacle->message);
+    }
+    if (arguments.json()) {
+        printInspectionJson(inspection);
+    } else {
+        printInspection(inspection, settings);
+    }
+    printNotes(inspection.notes);
+    if (obstacle && obstacle->kind == Obstacle::Fault) {
+        throw InputError(obstacle->withRemedy());
+    }
+    for (const TreeEntry& tree : inspection.trees) {
+        if (!tree.error.empty() && !settings.treeIndex) {
+            throw InputError(tree.error);
+        }
+    }
+}
+
+[[maybe_unused]] const bool inspectRegistered =
+    registerCommand({"inspect", "FILE", "Shows what Ramify understands of a tree, its trait table or an alignment",
+                     "ramify inspect tree.nex --traits traits.csv", addDataOptions, runInspect});
+
+} // namespace
+} // namespace ramify

@@ -1,0 +1,1 @@
+ramify_library(data PUBLIC ramify_io)

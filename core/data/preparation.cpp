@@ -1,0 +1,299 @@
+#include "data/preparation.h"
+
+#include "data/tip_trait.h"
+#include "io/state_coding.h"
+#include "io/table_file.h"
+#include "io/words.h"
+#include "tree/dating.h"
+#include "tree/tree_shape.h"
+#include "tree/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+namespace ramify {
+namespace {
+
+class TreePreparer {
+public:
+    TreePreparer(const TreeFile& trees, std::size_t index, const DataSettings& settings, const Leniency& leniency)
+        : m_trees(trees), m_index(index), m_settings(settings), m_leniency(leniency), m_source(trees.tree(index)),
+          m_keep(m_source.tree.tipCount(), true) {}
+
+    Inspection run(const TraitTable* table) && {
+        m_result.notes = m_trees.notes();
+        try {
+            selectTips();
+            readTrait(table);
+            date();
+        } catch (const InputError& error) {
+            m_result.obstacle = Obstacle{error.what(), {}};
+        }
+        m_result.shown = std::move(m_source.tree);
+        return std::move(m_result);
+    }
+
+private:
+    void note(std::string text) { m_result.notes.push_back(std::move(text)); }
+
+    const TipIndex& tips() { return m_tips ? *m_tips : m_tips.emplace(m_source.tree.labels); }
+
+    std::vector<NodeId> findTips(const std::vector<std::string>& names, std::string_view purpose) {
+        std::vector<NodeId> found;
+        for (const std::string& name : names) {
+            if (const NodeId tip = tips().find(name); tip != noNode) {
+                found.push_back(tip);
+            } else if (m_leniency.absentTips) {
+                note(fmt::format("This tree has no tip {} {}.", excerpt(name), purpose));
+            } else {
+                const auto near = suggestNames({name}, m_source.tree.labels);
+                throw InputError({m_trees.name()},
+                                 fmt::format("the tree has no tip {} {}.{}", excerpt(name), purpose,
+                                             near.empty() ? "" : " Is it " + excerpt(near[0].tip) + "?"));
+            }
+        }
+        return found;
+    }
+
+    void selectTips() {
+        if (!m_settings.clade.empty()) {
+            const auto members = findTips(m_settings.clade, "to mark the clade");
+            if (members.size() < 2) {
+                throw InputError({m_trees.name()}, "a clade is marked by at least two tips of the tree.");
+            }
+            m_keep = cladeOf(m_source.tree, members);
+            note(fmt::format("Only the clade of {} was kept, with {}. The sampling refers to this clade.",
+                             listed(m_settings.clade), counted(std::count(m_keep.begin(), m_keep.end(), true), "tip")));
+        }
+        std::vector<std::string> dropped;
+        for (const NodeId tip : findTips(m_settings.droppedTips, "to drop")) {
+            m_keep[tip] = false;
+            dropped.push_back(m_source.tree.labels[tip]);
+        }
+        if (!dropped.empty()) {
+            note(fmt::format("{} dropped as asked: {}.", counted(dropped.size(), "tip was", "tips were"),
+                             listed(dropped)));
+        }
+        if (std::find(m_keep.begin(), m_keep.end(), true) == m_keep.end()) {
+            throw InputError({m_trees.name()}, "every tip was dropped.");
+        }
+    }
+
+    void checkRenames(const TraitTable& table) {
+        std::map<std::string, std::string> unused;
+        for (const auto& [from, to] : m_settings.renames) {
+            findTips({to}, "to rename a row to");
+            unused[nameKey(from)] = from;
+        }
+        for (auto row = table.rows.begin(); row != table.rows.end() && !unused.empty(); ++row) {
+            unused.erase(nameKey(row->cell(table.nameColumn)));
+        }
+        if (!unused.empty()) {
+            throw InputError({table.file}, fmt::format("has no row {} to rename.", excerpt(unused.begin()->second)));
+        }
+    }
+
+    void readTrait(const TraitTable* table) {
+        const NodeId tipCount = m_source.tree.tipCount();
+        if (table != nullptr) {
+            m_trait = traitFromTable(*table, tips(), m_keep, m_settings, m_result.join.emplace(), m_result.notes);
+            checkRenames(*table);
+        } else {
+            m_trait = traitFromAnnotations(m_source.comments.annotations(0, tipCount), tipCount, m_settings,
+                                           m_result.join, m_result.notes);
+        }
+        if (!m_trait) {
+            if (!m_settings.mergedStates.empty() || m_settings.dropUncertain) {
+                note("There is no trait, so no states were merged and no tips dropped for their state.");
+            }
+            return;
+        }
+        m_result.join->unmergedStates = labelsOn(m_keep);
+        if (!m_settings.mergedStates.empty()) {
+            mergeStates(*m_trait, m_settings.mergedStates, m_result.notes);
+        }
+        relabel(*m_trait, labelsOn(m_keep));
+        m_result.shownStates = statesOf(m_trait->tips);
+        handleUncertainTips();
+    }
+
+    std::vector<std::string> labelsOn(const std::vector<bool>& chosen) const {
+        StateSet seen = 0;
+        for (std::size_t tip = 0; tip < chosen.size(); ++tip) {
+            seen |= chosen[tip] ? m_trait->tips[tip] : 0;
+        }
+        std::vector<std::string> labels;
+        for (; seen != 0; seen &= seen - 1) {
+            labels.push_back(m_trait->labels[std::countr_zero(seen)]);
+        }
+        return labels;
+    }
+
+    TipStates statesOf(std::vector<StateSet> sets) const {
+        TipStates states{m_trait->labels, std::move(sets)};
+        std::replace(states.tips.begin(), states.tips.end(), StateSet{0}, states.anyState());
+        return states.empty() ? TipStates() : states;
+    }
+
+    void handleUncertainTips() {
+        JoinPreview& join = *m_result.join;
+        for (std::size_t tip = 0; tip < m_keep.size(); ++tip) {
+            if (m_keep[tip] && knownState(m_trait->tips[tip]) < 0) {
+                ++(m_trait->tips[tip] == 0 ? join.unknown : join.ambiguous);
+                m_keep[tip] = !m_settings.dropUncertain;
+            }
+        }
+        if (join.unknown + join.ambiguous > 0) {
+            note(fmt::format("The state is unknown for {} and ambiguous for {}. {}", counted(join.unknown, "tip"),
+                             join.ambiguous,
+                             m_settings.dropUncertain ? "Such tips were dropped as asked."
+                                                      : "Such tips stay in the tree, with every state they may have."));
+        }
+    }
+
+    /// Leaves the trait with the states of the final tips, of which at least two must be known to occur.
+    void settleStates(const std::vector<NodeId>& finalTips) {
+        std::vector<bool> kept(m_keep.size());
+        std::vector<bool> known(m_keep.size());
+        for (const NodeId tip : finalTips) {
+            kept[tip] = true;
+            known[tip] = knownState(m_trait->tips[tip]) >= 0;
+        }
+        auto labels = labelsOn(kept);
+        const auto shown = labelsOn(known);
+        if (shown.size() == 1 && m_leniency.oneState) {
+            labels.insert(labels.end(), m_leniency.otherStates.begin(), m_leniency.otherStates.end());
+            const std::vector<std::string_view> cells(labels.begin(), labels.end());
+            labels = codeStates(cells).value_or(CodedStates{shown, {}, {}}).labels;
+        } else if (shown.size() < 2) {
+            const std::string fault = fmt::format(
+                "the tips show {} of {}, and comparing rates needs two.",
+                shown.empty() ? "no state" : "only one state, " + excerpt(shown[0]) + ",", excerpt(m_trait->name));
+            if (!m_settings.traitFile.empty() || !m_settings.traitColumn.empty()) {
+                throw InputError({(m_settings.traitFile.empty() ? m_settings.treeFile : m_settings.traitFile).string()},
+                                 fault + " Choose another trait, or none.");
+            }
+            note("The tips' annotations are not used as a trait: " + fault);
+            m_trait.reset();
+            return;
+        }
+        relabel(*m_trait, std::move(labels));
+    }
+
+    void date() {
+        Dating dating = dateTree(m_source.tree, m_settings.repair, m_keep);
+        if (!dating.tree) {
+            m_result.obstacle = obstacleFrom(*dating.fault);
+            return;
+        }
+        if (m_trees.record(m_index).rooting == Rooting::Unrooted) {
+            note("The file marks the tree as unrooted, but its tips end together, so it was read as rooted and dated.");
+        }
+        m_result.notes.insert(m_result.notes.end(), dating.notes.begin(), dating.notes.end());
+        if (m_trait) {
+            settleStates(dating.sourceTips);
+        }
+        Dataset dataset{m_settings, std::move(*dating.tree), {}, {}, {}};
+        if (m_trees.size() > 1) {
+            dataset.settings.treeIndex = m_index;
+        }
+        dataset.leftOut.resize(dating.livingLeftOut.size());
+        if (m_trait) {
+            const auto stateOf = [&](NodeId tip) { return m_trait->tips[tip]; };
+            std::vector<StateSet> sets(dating.sourceTips.size());
+            std::transform(dating.sourceTips.begin(), dating.sourceTips.end(), sets.begin(), stateOf);
+            std::transform(dating.livingLeftOut.begin(), dating.livingLeftOut.end(), dataset.leftOut.begin(), stateOf);
+            dataset.states = statesOf(std::move(sets));
+            dataset.traitName = m_trait->name;
+            offerSampling(dataset);
+        }
+        if (!dataset.leftOut.empty()) {
+            note(fmt::format("A sampling fraction is corrected for the {} dropped from within the clade.",
+                             counted(dataset.leftOut.size(), "living species", "living species")));
+        }
+        dataset.notes = m_result.notes;
+        m_result.dataset = std::move(dataset);
+    }
+
+    Obstacle obstacleFrom(const TreeFault& fault) const {
+        const TreeRecord& record = m_trees.record(m_index);
+        const std::string which = m_trees.size() > 1 ? fmt::format("in tree {}, ", m_index + 1) : "";
+        Obstacle obstacle{InputError({m_trees.name(), record.span.line}, which + fault.message).what(), fault.repair,
+                          fault.undated ? Obstacle::Undated : Obstacle::Fault};
+        if (!obstacle.repair.empty()) {
+            obstacle.repair.front() = static_cast<char>(std::toupper(obstacle.repair.front()));
+            obstacle.repair += '.';
+        }
+        return obstacle;
+    }
+
+    /// Only where the table could be a list of the whole clade, with a state for every species.
+    void offerSampling(const Dataset& dataset) {
+        JoinPreview& join = *m_result.join;
+        const TipStates absent = statesOf(m_trait->absentSpecies);
+        if (absent.tips.empty() || absent.uncertainCount() + join.unknown + join.ambiguous > 0 ||
+            !m_settings.clade.empty() || absent.stateCount() < 2) {
+            return;
+        }
+        const auto kept = dataset.states.counts();
+        const auto leftOut = statesOf(dataset.leftOut).counts();
+        const auto unsampled = absent.counts();
+        for (std::size_t state = 0; state < kept.size(); ++state) {
+            const std::size_t sampled = kept[state] + leftOut[state];
+            join.tableSpecies.push_back(sampled + unsampled[state]);
+            join.impliedSampling.push_back(static_cast<double>(sampled) /
+                                           static_cast<double>(join.tableSpecies.back()));
+        }
+    }
+
+    const TreeFile& m_trees;
+    std::size_t m_index;
+    const DataSettings& m_settings;
+    const Leniency& m_leniency;
+    AnnotatedTree m_source;
+    std::vector<bool> m_keep;
+    std::optional<TipIndex> m_tips;
+    std::optional<TipTrait> m_trait;
+    Inspection m_result;
+};
+
+} // namespace
+
+Inspection prepareTree(const TreeFile& trees, std::size_t index, const TraitTable* table, const DataSettings& settings,
+                       const Leniency& leniency) {
+    return TreePreparer(trees, index, settings, leniency).run(table);
+}
+
+Dataset datasetOf(Inspection inspection) {
+    if (inspection.obstacle) {
+        throw InputError(inspection.obstacle->withRemedy());
+    }
+    return std::move(*inspection.dataset);
+}
+
+std::optional<std::size_t> chosenTree(const TreeFile& trees, const DataSettings& settings) {
+    if (settings.treeIndex && *settings.treeIndex >= trees.size()) {
+        throw InputError({trees.name()}, fmt::format("holds {}, so there is no tree {}.", counted(trees.size(), "tree"),
+                                                     *settings.treeIndex + 1));
+    }
+    return trees.size() == 1 ? 0 : settings.treeIndex;
+}
+
+Obstacle unchosenTreeObstacle(const TreeFile& trees) {
+    return {fmt::format("{}: holds {} trees. Choose one (--tree).", trees.name(), trees.size()),
+            {},
+            Obstacle::SeveralTrees};
+}
+
+std::optional<TraitTable> loadTraitTable(const DataSettings& settings, const std::vector<std::string>& tips,
+                                         const Job& job) {
+    if (settings.traitFile.empty()) {
+        return std::nullopt;
+    }
+    auto sheets = readTables(settings.traitFile.string(), loadBytes(settings.traitFile, job), job);
+    return understandTable(std::move(sheets), TipIndex(tips), settings);
+}
+
+} // namespace ramify

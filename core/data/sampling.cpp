@@ -1,0 +1,84 @@
+#include "data/sampling.h"
+
+#include "base/error.h"
+#include "tree/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace ramify {
+namespace {
+
+std::vector<double> fractionsFromTotals(const Dataset& dataset, const std::vector<double>& totals) {
+    const TipStates& states = dataset.states;
+    const bool perState = totals.size() > 1;
+    if (perState && states.uncertainCount() > 0) {
+        throw InputError(
+            fmt::format("species totals for each state cannot be used, since the state of {} is unknown or "
+                        "ambiguous. Give sampling fractions (--sampling), or one total.",
+                        counted(states.uncertainCount(), "tip")));
+    }
+    const auto counts = perState ? states.counts() : std::vector<std::size_t>(1, dataset.tree.tipCount());
+    std::vector<double> fractions;
+    for (std::size_t i = 0; i < totals.size(); ++i) {
+        const auto tips = static_cast<double>(counts[i]);
+        if (!std::isfinite(totals[i]) || totals[i] != std::round(totals[i]) || totals[i] < tips || tips == 0) {
+            throw InputError(
+                fmt::format("a total of {} species{} is impossible: it must be a whole number, and the tree "
+                            "alone has {}.",
+                            totals[i], perState ? " in state " + excerpt(states.labels[i]) : "", counts[i]));
+        }
+        fractions.push_back(tips / totals[i]);
+    }
+    return fractions;
+}
+
+/// Dropped tips of known state count against their own state, and the others against all states alike.
+std::vector<double> fractionsAfterDropping(const Dataset& dataset, std::vector<double> fractions) {
+    const auto kept = static_cast<double>(dataset.tree.tipCount());
+    const double all = kept + static_cast<double>(dataset.leftOut.size());
+    if (fractions.size() == 1) {
+        return {fractions[0] * (kept / all)};
+    }
+    const TipStates leftOut{dataset.states.labels, dataset.leftOut};
+    const auto keptCounts = dataset.states.counts();
+    const auto droppedCounts = leftOut.counts();
+    for (std::size_t state = 0; state < fractions.size(); ++state) {
+        fractions[state] *= (all - static_cast<double>(leftOut.uncertainCount())) / all;
+        if (keptCounts[state] > 0) {
+            fractions[state] *=
+                static_cast<double>(keptCounts[state]) / static_cast<double>(keptCounts[state] + droppedCounts[state]);
+        }
+    }
+    return fractions;
+}
+
+} // namespace
+
+std::vector<double> samplingFractions(const Dataset& dataset, const SamplingSettings& settings) {
+    if (settings.fractions.empty() == settings.totalSpecies.empty()) {
+        throw InputError("say how complete the tree is, by either the sampling fraction or the clade's total number of "
+                         "species. It is never assumed.");
+    }
+    const std::size_t given = settings.fractions.size() + settings.totalSpecies.size();
+    if (const auto& labels = dataset.states.labels; given != 1 && given != labels.size()) {
+        throw InputError(fmt::format("the sampling has {} values. Give one{}.", given,
+                                     labels.empty() ? ", as there is no trait"
+                                                    : ", or one for each of " + listed(labels, TipStates::maxStates)));
+    }
+    if (settings.fractions.empty()) {
+        return fractionsFromTotals(dataset, settings.totalSpecies);
+    }
+    for (const double fraction : settings.fractions) {
+        if (!(fraction > 0 && fraction <= 1)) {
+            throw InputError(fmt::format("a sampling fraction is above 0 and at most 1, so {} is impossible. For 70%, "
+                                         "give 0.7.",
+                                         fraction));
+        }
+    }
+    return fractionsAfterDropping(dataset, settings.fractions);
+}
+
+} // namespace ramify

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "data/inspection.h"
+#include "data/trait_table.h"
+#include "io/annotations.h"
+
+#include <optional>
+
+namespace ramify {
+
+/// A trait on the tips of a tree as the file has it. 0 stands for an unknown state, so that it differs from ambiguity.
+struct TipTrait {
+    std::string name;
+    std::vector<std::string> labels;
+    std::vector<StateSet> tips;
+    /// The states of the table's species that are not in the tree; 0 also for a state that no tip has.
+    std::vector<StateSet> absentSpecies;
+};
+
+/// These fill in `join` and `notes` as they go, so what was understood can be shown even after an InputError.
+/// Only tips flagged in `keep` count as lacking a row or as having rows that conflict.
+TipTrait traitFromTable(const TraitTable& table, const TipIndex& tips, const std::vector<bool>& keep,
+                        const DataSettings& settings, JoinPreview& join, std::vector<std::string>& notes);
+
+/// From the annotation that the settings name, or else one called state. Nothing if there is neither.
+std::optional<TipTrait> traitFromAnnotations(const std::vector<Annotation>& annotations, NodeId tipCount,
+                                             const DataSettings& settings, std::optional<JoinPreview>& join,
+                                             std::vector<std::string>& notes);
+
+void mergeStates(TipTrait& trait, const std::map<std::string, std::string>& merges, std::vector<std::string>& notes);
+
+/// Gives the trait these labels. Sets that held any other state become unknown.
+void relabel(TipTrait& trait, std::vector<std::string> labels);
+
+} // namespace ramify

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "data/dataset.h"
+#include "data/tip_index.h"
+#include "io/table.h"
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace ramify {
+
+/// A table whose layout is understood: which column has the names, which row is the header, what could be a trait.
+struct TraitTable {
+    std::string file;
+    /// Each has a name of its own; one without a heading is called "column N".
+    std::vector<std::string> columns;
+    std::size_t nameColumn = 0;
+    std::vector<std::size_t> traitColumns;
+    /// The rows below the header that have a name.
+    std::vector<TableRow> rows;
+    std::vector<std::string> notes;
+};
+
+/// Finds the layout by looking for the tips' names, in the sheet that has most of them. Where no name matches, it is
+/// a best guess that serves for showing the table. A row with more cells than the header is an InputError.
+TraitTable understandTable(std::vector<Table> sheets, const TipIndex& tips, const DataSettings& settings);
+
+/// The column with this heading, or with this number from 1.
+std::optional<std::size_t> findColumn(const std::vector<std::string>& columns, const std::string& wanted);
+
+/// Whether the cells could be a discrete trait: a few states, and neither measurements nor identifiers.
+bool looksDiscrete(std::span<const std::string_view> cells);
+
+} // namespace ramify

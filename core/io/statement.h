@@ -1,0 +1,40 @@
+#pragma once
+
+#include "io/scanner.h"
+
+#include <string>
+
+namespace ramify {
+
+/// A Newick tree or a NEXUS command, without its semicolon.
+struct Statement {
+    TextSpan span;
+    /// False where the file ended, or the next tree began, before a semicolon came.
+    bool closed = false;
+};
+
+/// The tree at the scanner, which is moved past it.
+Statement nextNewickTree(Scanner& scanner);
+
+/// Walks through the commands of a NEXUS file.
+class NexusCommands {
+public:
+    explicit NexusCommands(const TextFile& file) : m_file(file), m_scanner(file) {}
+
+    /// False at the end of the file.
+    bool next();
+    /// The command's first word and the name of its block, in lower case. There is no block after its End.
+    const std::string& name() const { return m_name; }
+    const std::string& block() const { return m_block; }
+    /// All that follows the first word.
+    const Statement& body() const { return m_body; }
+
+private:
+    const TextFile& m_file;
+    Scanner m_scanner;
+    std::string m_name;
+    std::string m_block;
+    Statement m_body;
+};
+
+} // namespace ramify

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "io/newick_reader.h"
+#include "io/tree_index.h"
+
+namespace ramify {
+
+/// The trees of one file. It holds the text, and parses a tree only when asked for it, so a large sample takes little
+/// more memory than its file.
+class TreeFile {
+public:
+    TreeFile(TextFile text, const Job& job) : m_text(std::move(text)), m_index(indexTrees(m_text, job)) {}
+
+    const std::string& name() const { return m_text.name; }
+    /// At least 1.
+    std::size_t size() const { return m_index.records.size(); }
+    const TreeRecord& record(std::size_t index) const { return m_index.records[index]; }
+    /// With the tips' real names, and lengths in time where the file gives a clock rate. A malformed tree is an
+    /// InputError. May be called from several threads.
+    AnnotatedTree tree(std::size_t index) const;
+
+    /// The trees are the states of an MCMC run, so a burn-in applies to each run.
+    bool isTrace() const { return m_index.trace; }
+    std::size_t runCount() const;
+    std::size_t skippedCount() const { return m_index.skippedLines.size(); }
+    const std::vector<std::string>& notes() const { return m_index.notes; }
+
+private:
+    TextFile m_text;
+    TreeIndex m_index;
+};
+
+TreeFile loadTreeFile(const std::filesystem::path& path, const Job& job);
+
+} // namespace ramify

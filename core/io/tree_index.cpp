@@ -1,0 +1,262 @@
+#include "io/tree_index.h"
+
+#include "io/file_format.h"
+#include "io/input_limits.h"
+#include "io/newick_reader.h"
+#include "io/words.h"
+#include "tree/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <exception>
+
+namespace ramify {
+namespace {
+
+/// Takes in a comment before a tree, such as [&R], [&W 1/3] or [&clockrate=0.002].
+void readTreeComment(Scanner& scanner, TreeRecord& record) {
+    const std::string_view comment = trimmed(scanner.comment());
+    if (isKeyword(comment, "&r") || isKeyword(comment, "&u")) {
+        record.rooting = isKeyword(comment, "&r") ? Rooting::Rooted : Rooting::Unrooted;
+    } else if (startsWithKeyword(comment, "&w ")) {
+        const auto terms = splitAt(comment.substr(3), "/");
+        const double above = terms.empty() ? -1 : toNumber(terms.front()).value_or(-1);
+        const double below = terms.size() == 1 ? 1 : terms.size() == 2 ? toNumber(terms.back()).value_or(0) : 0;
+        if (above < 0 || below <= 0) {
+            scanner.fail(fmt::format("the tree's weight [{}] is not a number of 0 or more.", excerpt(comment)));
+        }
+        record.weight = above / below;
+    } else if (const std::string_view key = "&clockrate="; startsWithKeyword(comment, key)) {
+        record.clockRate = toNumber(trimmed(comment.substr(key.size()))).value_or(0);
+        if (record.clockRate <= 0) {
+            scanner.fail(fmt::format("the clock rate [{}] is not a positive number.", excerpt(comment)));
+        }
+    }
+}
+
+/// Reads the name and comments before the first bracket, and leaves the rest as the record's span.
+void readTreeHeading(const TextFile& file, TreeRecord& record) {
+    Scanner scanner(file, record.span);
+    for (scanner.skipBlanks(); !scanner.atEnd() && scanner.peek() != '('; scanner.skipBlanks()) {
+        if (scanner.peek() == '[') {
+            readTreeComment(scanner, record);
+        } else if (!scanner.take('=') && !scanner.take('*')) {
+            const std::size_t begin = scanner.offset();
+            const std::string word = scanner.word("=(");
+            // Lost opening brackets must not turn the first tips into a name.
+            if (file.text[begin] != '\'' && word.find_first_of(":,)") != std::string::npos) {
+                scanner.fail(fmt::format("found \"{}\" where a tree should begin with (.", excerpt(word)));
+            }
+            record.name.append(record.name.empty() ? "" : " ").append(word);
+        }
+    }
+    record.span = {scanner.offset(), record.span.end, scanner.line()};
+}
+
+Translation readTranslation(Scanner scanner) {
+    Translation translation;
+    for (scanner.skipBlanksAndComments(); !scanner.atEnd(); scanner.skipBlanksAndComments()) {
+        std::string key = scanner.word(",");
+        scanner.skipBlanksAndComments();
+        std::string name = scanner.atQuote() ? scanner.quoted() : std::string(trimmed(scanner.until(",[\n")));
+        scanner.skipBlanksAndComments();
+        if (key.empty() || name.empty() || (!scanner.atEnd() && !scanner.take(','))) {
+            scanner.fail(
+                fmt::format("the translate table needs a number, a name and a comma at \"{}\".", excerpt(key)));
+        }
+        if (translation.size() >= maxTips) {
+            scanner.fail(fmt::format("the translate table is too large: Ramify reads up to {} tips.", maxTips));
+        }
+        if (const auto [entry, added] = translation.emplace(std::move(key), std::move(name)); !added) {
+            scanner.fail(fmt::format("the translate table gives {} twice.", excerpt(entry->first)));
+        }
+    }
+    return translation;
+}
+
+/// Without a translate table, a tip may be given by its place in the list of taxa.
+Translation readTaxonNumbers(Scanner scanner) {
+    Translation translation;
+    std::size_t count = 0;
+    for (scanner.skipBlanksAndComments(); !scanner.atEnd() && count < maxTips; scanner.skipBlanksAndComments()) {
+        const std::string name = scanner.word("");
+        translation.emplace(std::to_string(++count), name);
+        if (toNumber(name)) {
+            translation[name] = name;
+        }
+    }
+    return translation;
+}
+
+bool namesChainState(std::string_view name) {
+    return startsWithKeyword(name, "state_") || startsWithKeyword(name, "gen.") || startsWithKeyword(name, "rep.");
+}
+
+class TreeIndexer {
+public:
+    TreeIndexer(const TextFile& file, const Job& job) : m_file(file), m_job(job) {}
+
+    void readNewick() {
+        Scanner scanner(m_file);
+        for (scanner.skipBlanks(); !scanner.atEnd(); scanner.skipBlanks()) {
+            Scanner ahead = scanner;
+            ahead.skipBlanksAndComments();
+            // PHYLIP and PAML put a line of counts first.
+            const std::size_t digits = ahead.rest().find_first_not_of("0123456789 \t");
+            if (ahead.atEnd() || ahead.peek() == '#' || (digits != std::string::npos && ahead.rest()[digits] == '\n')) {
+                ahead.until("\n");
+                scanner.advance(ahead.offset() - scanner.offset());
+            } else if (!scanner.take(';')) {
+                add(nextNewickTree(scanner), {});
+            }
+        }
+    }
+
+    void readNexus() {
+        std::optional<std::size_t> taxa;
+        TreeRecord shared;
+        NexusCommands commands(m_file);
+        while (commands.next()) {
+            const Statement& body = commands.body();
+            const std::string& name = commands.name();
+            if (name == "taxlabels") {
+                taxa = addTranslation(readTaxonNumbers({m_file, body.span}));
+            } else if (commands.block() != "trees") {
+                m_job.throwIfCancelled();
+            } else if (name == "begin") {
+                shared.translation = taxa;
+                shared.run = m_index.records.empty() ? 0 : m_index.records.back().run + 1;
+            } else if (name == "translate") {
+                shared.translation = addTranslation(readTranslation({m_file, body.span}));
+            } else if (name == "tree" || name == "utree") {
+                shared.rooting = name == "utree" ? Rooting::Unrooted : Rooting::Unstated;
+                add(body, shared);
+            } else if (name != "title" && name != "link" && name != "id" && name != "properties" && !name.empty()) {
+                m_index.skippedLines.push_back(body.span.line);
+            }
+        }
+        if (commands.block() == "trees") {
+            m_index.notes.emplace_back("The trees are not followed by \"End;\", so the run may be unfinished.");
+        }
+        m_index.trace = std::all_of(m_index.records.begin(), m_index.records.end(),
+                                    [](const TreeRecord& record) { return namesChainState(record.name); });
+        for (TreeRecord& record : m_index.records) {
+            record.run = m_index.trace ? record.run : 0;
+        }
+    }
+
+    /// RevBayes writes a table with a tree in each row, and the rows of several runs may alternate.
+    void readTrace() {
+        Scanner scanner(m_file);
+        scanner.skipRemarkLines();
+        const std::string_view heading = scanner.until("\n");
+        const auto header = splitAt(heading, "\t");
+        const std::size_t runColumn = std::find(header.begin(), header.end(), "Replicate_ID") - header.begin();
+        std::unordered_map<std::string_view, std::size_t> runs;
+        for (scanner.skipRemarkLines(); !scanner.atEnd(); scanner.skipRemarkLines()) {
+            const std::size_t line = scanner.line();
+            const std::string_view row = scanner.until("\n");
+            const auto cells = splitAt(row, "\t");
+            const auto tree = std::find_if(cells.begin(), cells.end(), [](auto cell) { return cell.starts_with('('); });
+            if (tree == cells.end() || cells.size() != header.size()) {
+                if (row != heading) {
+                    m_index.skippedLines.push_back(line);
+                }
+                continue;
+            }
+            TreeRecord record;
+            record.name = fmt::format("{} {}", header.front(), cells.front());
+            record.run = runColumn < header.size() ? runs.emplace(cells[runColumn], runs.size()).first->second : 0;
+            const std::size_t begin = tree->data() - m_file.text.data();
+            add({{begin, begin + tree->size(), line}, tree->ends_with(';')}, std::move(record));
+        }
+        m_index.trace = true;
+    }
+
+    TreeIndex finish() && {
+        if (m_index.records.empty() && m_firstDamage) {
+            std::rethrow_exception(m_firstDamage);
+        }
+        if (m_index.records.empty()) {
+            throw InputError({m_file.name}, "holds no tree.");
+        }
+        if (const auto& lines = m_index.skippedLines; !lines.empty()) {
+            std::vector<std::string> names(lines.size());
+            std::transform(lines.begin(), lines.end(), names.begin(), [](auto n) { return fmt::format("line {}", n); });
+            m_index.notes.push_back(fmt::format("{} damaged or cut short, and left out: {}.",
+                                                counted(lines.size(), "tree is", "trees are"), listed(names)));
+        }
+        if (m_unclosed > 0) {
+            m_index.notes.push_back(counted(m_unclosed, "tree has", "trees have") + " no final semicolon.");
+        }
+        if (std::any_of(m_index.records.begin(), m_index.records.end(),
+                        [](const TreeRecord& record) { return record.clockRate != 1; })) {
+            m_index.notes.emplace_back("Branch lengths were divided by each tree's clockrate, to give times.");
+        }
+        return std::move(m_index);
+    }
+
+private:
+    std::size_t addTranslation(Translation translation) {
+        m_index.translations.push_back(std::move(translation));
+        return m_index.translations.size() - 1;
+    }
+
+    void add(const Statement& statement, TreeRecord record) {
+        m_job.throwIfCancelled();
+        if (m_index.records.size() + m_index.skippedLines.size() >= maxTrees) {
+            throw InputError({m_file.name}, fmt::format("holds more than {} trees. Thin the sample.", maxTrees));
+        }
+        record.span = statement.span;
+        try {
+            readTreeHeading(m_file, record);
+            if (!statement.closed) {
+                parseNewick(m_file, record.span);
+                ++m_unclosed;
+            }
+        } catch (const InputError&) {
+            if (statement.closed) {
+                throw;
+            }
+            m_firstDamage = m_firstDamage ? m_firstDamage : std::current_exception();
+            m_index.skippedLines.push_back(statement.span.line);
+            return;
+        }
+        m_index.records.push_back(std::move(record));
+    }
+
+    const TextFile& m_file;
+    const Job& m_job;
+    TreeIndex m_index;
+    std::size_t m_unclosed = 0;
+    std::exception_ptr m_firstDamage;
+};
+
+} // namespace
+
+TreeIndex indexTrees(const TextFile& file, const Job& job) {
+    TreeIndexer indexer(file, job);
+    switch (recogniseFormat(file)) {
+    case TextFormat::Newick:
+        indexer.readNewick();
+        break;
+    case TextFormat::Nexus:
+        indexer.readNexus();
+        break;
+    case TextFormat::TreeTrace:
+        indexer.readTrace();
+        break;
+    case TextFormat::Fasta:
+    case TextFormat::Phylip:
+        throw InputError({file.name}, "is an alignment, and a tree is needed here.");
+    case TextFormat::Table:
+        throw InputError(file.locate(file.text.find_first_not_of(" \t\n")),
+                         fmt::format("this is not a tree: it begins with \"{}\", where Newick has ( and NEXUS has "
+                                     "#NEXUS. A trait table goes with a tree (--traits).",
+                                     excerpt(trimmed(file.text))));
+    }
+    return std::move(indexer).finish();
+}
+
+} // namespace ramify

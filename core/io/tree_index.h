@@ -1,0 +1,48 @@
+#pragma once
+
+#include "io/statement.h"
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace ramify {
+
+enum class Rooting { Unstated, Rooted, Unrooted };
+
+/// What a file says of one tree, apart from the tree itself.
+struct TreeRecord {
+    /// Empty if it has none.
+    std::string name;
+    TextSpan span;
+    /// As marked by [&R] or [&U].
+    Rooting rooting = Rooting::Unstated;
+    /// As given by [&W].
+    std::optional<double> weight;
+    /// Of an MCMC trace, from 0.
+    std::size_t run = 0;
+    /// MrBayes writes a clock tree's lengths as time multiplied by this rate.
+    double clockRate = 1;
+    /// Its place in TreeIndex::translations, if it has one.
+    std::optional<std::size_t> translation;
+};
+
+/// The name that each tip label of a NEXUS tree stands for.
+using Translation = std::unordered_map<std::string, std::string>;
+
+/// Where a file's trees are, found without parsing them.
+struct TreeIndex {
+    std::vector<TreeRecord> records;
+    std::vector<Translation> translations;
+    /// The trees are the states of an MCMC run, in time order.
+    bool trace = false;
+    /// The lines of trees that were cut short, and are left out.
+    std::vector<std::size_t> skippedLines;
+    std::vector<std::string> notes;
+};
+
+/// Of a Newick or NEXUS file or a RevBayes trace. A file with no whole tree is an InputError.
+TreeIndex indexTrees(const TextFile& file, const Job& job);
+
+} // namespace ramify
