@@ -1,0 +1,24 @@
+#pragma once
+
+#include "base/job.h"
+
+#include <filesystem>
+#include <vector>
+
+namespace ramify {
+
+struct Assessment;
+struct Comparison;
+struct Dataset;
+struct EstimateResult;
+struct TreeEstimate;
+
+/// Each writes the result's tables as CSV, its figures as PDF, SVG and PNG, and a self-contained report.html.
+/// They need a QApplication: see Offscreen in shell/application.h.
+void writeReportFolder(const EstimateResult& result, const std::filesystem::path& folder, const Job& job);
+void writeReportFolder(const Dataset& dataset, const Comparison& comparison, const std::filesystem::path& folder,
+                       const Job& job);
+void writeReportFolder(const Assessment& assessment, const std::filesystem::path& folder, const Job& job);
+void writeReportFolder(const std::vector<TreeEstimate>& batch, const std::filesystem::path& folder, const Job& job);
+
+} // namespace ramify
