@@ -29,14 +29,12 @@ std::string_view unquoted(std::string_view text) {
     return quoted ? text.substr(1, text.size() - 2) : text;
 }
 
-} // namespace
-
-std::vector<Annotation> parseAnnotations(std::string_view comment, NodeId node) {
-    std::vector<Annotation> annotations;
+/// Adds the pairs inside one comment: [&a=1,b={2,3}] as BEAST writes it, or [&&NHX:a=1:b=2].
+void parseAnnotations(std::string_view comment, NodeId node, std::vector<Annotation>& annotations) {
     // The character after NHX is a colon by the standard, but some programs write a hyphen.
     const bool nhx = startsWithKeyword(comment, "&&nhx");
-    if (!comment.starts_with('&') || (nhx && comment.size() < 6)) {
-        return annotations;
+    if (nhx && comment.size() < 6) {
+        return;
     }
     for (comment.remove_prefix(nhx ? 6 : 1); !comment.empty();) {
         const auto pair = comment.substr(0, pairLength(comment, nhx ? ':' : ','));
@@ -46,8 +44,9 @@ std::vector<Annotation> parseAnnotations(std::string_view comment, NodeId node) 
         }
         comment.remove_prefix(std::min(pair.size() + 1, comment.size()));
     }
-    return annotations;
 }
+
+} // namespace
 
 void NodeComments::add(NodeId node, std::string_view comment) {
     if (comment.starts_with('&')) {
@@ -66,8 +65,7 @@ std::vector<Annotation> NodeComments::annotations(NodeId first, NodeId last) con
     std::vector<Annotation> all;
     for (const auto& [node, begin, size] : m_comments) {
         if (node >= first && node < last) {
-            const auto pairs = parseAnnotations(std::string_view(m_text).substr(begin, size), node);
-            all.insert(all.end(), pairs.begin(), pairs.end());
+            parseAnnotations(std::string_view(m_text).substr(begin, size), node, all);
         }
     }
     return all;

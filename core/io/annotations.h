@@ -15,10 +15,6 @@ struct Annotation {
     std::string_view value;
 };
 
-/// The key=value pairs of the text inside one comment: [&a=1,b={2,3}] as BEAST writes it, or [&&NHX:a=1:b=2].
-/// The views point into `comment`.
-std::vector<Annotation> parseAnnotations(std::string_view comment, NodeId node = noNode);
-
 /// The comments on a tree's nodes. They are split into pairs only when asked for, since most are never read.
 class NodeComments {
 public:

@@ -15,7 +15,8 @@ constexpr std::size_t maxTrees = 10'000'000;
 constexpr std::size_t maxTableRows = 4'000'000;
 constexpr std::size_t maxTableCells = 50'000'000;
 
-/// Refuses a file whose `packed` bytes have grown to `unpacked`, if that is past a limit.
-void checkUnpackedSize(const std::string& file, std::size_t packed, std::size_t unpacked);
+void checkFileSize(const std::string& file, std::size_t unpacked);
+/// Refuses an archive whose `packed` bytes have grown to `unpacked`, if that is past the limit.
+void checkExpansion(const std::string& file, std::size_t packed, std::size_t unpacked);
 
 } // namespace ramify

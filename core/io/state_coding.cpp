@@ -110,14 +110,13 @@ bool stateSortsBefore(const std::string& a, const std::string& b) {
 }
 
 std::optional<CodedStates> codeStates(std::span<const std::string_view> cells) {
-    constexpr std::size_t mostSpellings = 2000;
     std::unordered_map<std::string_view, std::size_t> uses;
     StateKeys whole;
     for (const std::string_view cell : cells) {
         if (++uses[cell] == 1 && !isUnknownState(cell) && !isBracketed(cell)) {
             whole.insert(stateKey(cell));
         }
-        if (uses.size() > mostSpellings) {
+        if (uses.size() > maxStateSpellings) {
             return std::nullopt;
         }
     }

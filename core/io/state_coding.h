@@ -10,6 +10,9 @@
 
 namespace ramify {
 
+/// Cells with more different texts than this are not a discrete trait.
+constexpr std::size_t maxStateSpellings = 2000;
+
 /// Whether a cell says that nothing is known: empty, NA, ? and the like.
 bool isUnknownState(std::string_view cell);
 

@@ -1,16 +1,14 @@
 #include "io/text_file.h"
 
+#include "io/byte_stream.h"
 #include "io/input_limits.h"
+#include "io/words.h"
 
 #include <unicode/ucnv.h>
 #include <unicode/ucsdet.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <memory>
-#include <system_error>
 
 namespace ramify {
 namespace {
@@ -75,33 +73,12 @@ Location TextFile::locate(std::size_t offset) const {
 }
 
 std::string loadBytes(const std::filesystem::path& path, const Job& job) {
-    const std::string name = path.string();
-    const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
-    if (!file) {
-        throw InputError({name}, "cannot be read: " + std::generic_category().message(errno));
-    }
+    ByteStream stream(path);
+    checkFileSize(stream.name(), stream.fileSize());
     std::string bytes;
-    std::error_code pipeOrFolder;
-    const std::size_t size = std::filesystem::file_size(path, pipeOrFolder);
-    if (!pipeOrFolder) {
-        checkUnpackedSize(name, size, size);
-        bytes.reserve(size);
-    }
-    std::string block(16 * blockBytes, '\0');
-    for (int count = 0; (count = gzread(file.get(), block.data(), block.size())) > 0;) {
-        const std::size_t unpacked = bytes.size() + count;
-        const std::size_t packed = pipeOrFolder ? unpacked : gzoffset(file.get());
-        checkUnpackedSize(name, packed, unpacked);
-        bytes.append(block, 0, count);
-        job.report(std::min(1.0, static_cast<double>(packed) / static_cast<double>(size)));
-    }
-    int error = Z_OK;
-    gzerror(file.get(), &error);
-    if (error == Z_ERRNO) {
-        throw InputError({name}, "cannot be read: " + std::generic_category().message(errno));
-    }
-    if (error != Z_OK) {
-        throw InputError({name}, "this gzip file is cut short or damaged. Copy or download it again.");
+    bytes.reserve(stream.fileSize());
+    while (stream.appendTo(bytes)) {
+        job.report(stream.done());
     }
     return bytes;
 }
@@ -111,8 +88,8 @@ TextFile decodeText(std::string name, const std::string& bytes) {
     if ((file.text.empty() && !bytes.empty()) || file.text.find('\0') < blockBytes) {
         throw InputError({file.name}, "is not a text file. Save trees as Newick or NEXUS, and tables as CSV or xlsx.");
     }
-    if (const std::string_view mark = "\xEF\xBB\xBF"; file.text.starts_with(mark)) {
-        file.text.erase(0, mark.size());
+    if (file.text.starts_with(byteOrderMark)) {
+        file.text.erase(0, byteOrderMark.size());
     }
     unifyLineEnds(file.text);
     if (file.text.find_first_not_of(" \t\n") == std::string::npos) {

@@ -1,6 +1,7 @@
 #include "io/tree_set.h"
 
 #include "base/parallel.h"
+#include "io/byte_stream.h"
 #include "io/newick_reader.h"
 #include "io/state_coding.h"
 #include "io/table.h"
@@ -17,81 +18,68 @@
 namespace ramify {
 namespace {
 
-std::vector<TextSpan> setLines(const TextFile& file) {
-    std::vector<TextSpan> lines;
-    for (std::size_t begin = 0, line = 1; begin < file.text.size(); ++line) {
-        const std::size_t end = std::min(file.text.find('\n', begin), file.text.size());
-        if (!trimmed(std::string_view(file.text).substr(begin, end - begin)).empty()) {
-            lines.push_back({begin, end, line});
-        }
-        begin = end + 1;
+/// One line of a set's trees.
+struct SetLine {
+    TextFile file;
+    std::size_t number;
+
+    Location location() const { return {file.name, number}; }
+    AnnotatedTree parse() const { return parseNewick(file, {0, file.text.size(), number}); }
+};
+
+std::optional<SetLine> nextSetLine(LineStream& trees) {
+    const std::string_view line = trees.next();
+    if (line.empty()) {
+        return std::nullopt;
     }
-    return lines;
+    return SetLine{{trees.name(), std::string(line)}, trees.lineNumber()};
 }
 
-/// The states have this tree's own labels, and 0 for an unknown tip.
-SetEntry readSetTree(const TextFile& file, const TextSpan& line) {
-    const auto [tree, comments] = parseNewick(file, line);
-    Dating dating = dateTree(tree);
-    if (!dating.tree) {
-        throw InputError({file.name, line.line}, dating.fault->message);
-    }
-    std::vector<std::string_view> cells(tree.tipCount());
-    for (const Annotation& annotation : comments.annotations(0, tree.tipCount())) {
+/// One for each tip; empty where it has no state. The views point into `parsed`.
+std::vector<std::string_view> stateCells(const AnnotatedTree& parsed) {
+    std::vector<std::string_view> cells(parsed.tree.tipCount());
+    for (const Annotation& annotation : parsed.comments.annotations(0, parsed.tree.tipCount())) {
         if (annotation.key == "state") {
             cells[annotation.node] = annotation.value;
         }
     }
-    auto coded = codeStates(cells);
-    if (!coded) {
-        throw InputError({file.name, line.line},
-                         fmt::format("the tips have more than {} states.", TipStates::maxStates));
-    }
-    return {std::move(*dating.tree), {std::move(coded->labels), std::move(coded->cells)}, {}, {}};
+    return cells;
 }
 
-void readSetRow(const Table& table, const TableRow& row, std::size_t samplingColumn, SetEntry& entry) {
-    const Location location{table.file, row.line};
-    const auto number = [&](std::string_view text) {
-        const auto value = toNumber(text);
-        if (!value) {
-            throw InputError(location, fmt::format("\"{}\" is not a number.", excerpt(text)));
-        }
-        return *value;
-    };
-    const std::size_t width = table.rows.front().cells.size();
-    if (row.cells.size() != width) {
-        throw InputError(location,
-                         fmt::format("has {} under a header of {}.", counted(row.cells.size(), "cell"), width));
-    }
-    for (std::size_t column = 0; column < width; ++column) {
-        if (column != samplingColumn) {
-            entry.truth.push_back(number(row.cells[column]));
-        }
-    }
-    for (const std::string_view fraction : splitAt(row.cells[samplingColumn], ",")) {
-        entry.sampling.push_back(number(fraction));
-    }
-    const std::size_t count = entry.sampling.size();
-    if ((count != 1 && (count == 0 || count != entry.states.labels.size())) ||
-        std::any_of(entry.sampling.begin(), entry.sampling.end(), [](double f) { return f <= 0 || f > 1; })) {
-        throw InputError(location, "sampling must be one fraction, or one for each state, above 0 and at most 1.");
-    }
-}
-
-std::vector<std::string> setStateLabels(const TreeSet& set) {
-    std::set<std::string> seen;
-    for (const SetEntry& entry : set.entries) {
-        seen.insert(entry.states.labels.begin(), entry.states.labels.end());
-    }
-    // A small set may never show a state that its parameters name.
+/// Reads trees until they have shown just the states that the parameters name, or else all of them.
+std::vector<std::string> findSetStates(LineStream trees, const std::vector<std::string>& parameters, const Job& job) {
     std::set<std::string> named;
-    for (const std::string& parameter : set.parameters) {
+    for (const std::string& parameter : parameters) {
         if (const std::string_view prefix = "lambda_"; parameter.starts_with(prefix)) {
             named.insert(parameter.substr(prefix.size()));
         }
     }
-    if (!seen.empty() && std::includes(named.begin(), named.end(), seen.begin(), seen.end())) {
+    std::set<std::string, std::less<>> cells;
+    std::set<std::string> seen;
+    while (const auto line = nextSetLine(trees)) {
+        job.report(trees.done());
+        const AnnotatedTree parsed = line->parse();
+        const std::size_t before = cells.size();
+        for (const std::string_view cell : stateCells(parsed)) {
+            if (!cell.empty() && !cells.contains(cell)) {
+                cells.emplace(cell);
+            }
+        }
+        if (cells.size() > before) {
+            const auto coded = codeStates(std::vector<std::string_view>(cells.begin(), cells.end()));
+            if (!coded) {
+                throw InputError(line->location(),
+                                 fmt::format("the tips have more than {} states.", TipStates::maxStates));
+            }
+            seen = {coded->labels.begin(), coded->labels.end()};
+        }
+        if (cells.empty() || (!seen.empty() && seen == named)) {
+            break;
+        }
+    }
+    // A small set may never show a state that its parameters name.
+    if (!seen.empty() && named.size() <= TipStates::maxStates &&
+        std::includes(named.begin(), named.end(), seen.begin(), seen.end())) {
         seen = named;
     }
     std::vector<std::string> labels(seen.begin(), seen.end());
@@ -99,50 +87,157 @@ std::vector<std::string> setStateLabels(const TreeSet& set) {
     return labels;
 }
 
-void adoptSetLabels(TipStates& states, const std::vector<std::string>& labels) {
-    TipStates shared{labels, std::vector<StateSet>(labels.empty() ? 0 : states.tips.size())};
-    for (int state = 0; state < states.stateCount(); ++state) {
-        const auto place = std::find(labels.begin(), labels.end(), states.labels[state]) - labels.begin();
-        for (std::size_t tip = 0; tip < shared.tips.size(); ++tip) {
-            shared.tips[tip] |= (states.tips[tip] & onlyState(state)) != 0 ? onlyState(static_cast<int>(place)) : 0;
+TipStates setTipStates(const AnnotatedTree& parsed, const std::vector<std::string>& labels, const Location& location) {
+    const auto tipCells = stateCells(parsed);
+    // The labels come first, so that state i is the code of cell i.
+    std::vector<std::string_view> cells(labels.begin(), labels.end());
+    std::vector<StateSet> places(tipCells.size());
+    for (std::size_t tip = 0; tip < tipCells.size(); ++tip) {
+        places[tip] = std::find(cells.begin(), cells.end(), tipCells[tip]) - cells.begin();
+        if (places[tip] == cells.size()) {
+            cells.push_back(tipCells[tip]);
+        }
+        if (cells.size() > maxStateSpellings) {
+            break;
         }
     }
-    std::replace(shared.tips.begin(), shared.tips.end(), StateSet{0}, shared.anyState());
-    states = std::move(shared);
+    const auto coded = codeStates(cells);
+    if (!coded || coded->labels.size() != labels.size()) {
+        throw InputError(location, fmt::format("this tree has a state that the set's first trees do not have ({}).",
+                                               labels.empty() ? "they have none" : listed(labels)));
+    }
+    if (labels.empty()) {
+        return {};
+    }
+    TipStates states{labels, std::move(places)};
+    for (StateSet& tip : states.tips) {
+        tip = coded->cells[tip] == 0 ? states.anyState() : coded->cells[tip];
+    }
+    return states;
 }
 
 } // namespace
 
-TreeSet readTreeSet(const std::filesystem::path& set, const Job& job) {
-    const TextFile trees = loadText(set.string() + ".nwk.gz", job.part(0, 0.3, "Reading the set"));
-    const Table table = parseDelimited(loadText(set.string() + ".tsv", job.quiet()), '\t', job);
-    const auto lines = setLines(trees);
-    if (table.rows.size() != lines.size() + 1) {
-        throw InputError({table.file},
-                         fmt::format("has {}, but needs a header and a row for each of the {} in {}.",
-                                     counted(table.rows.size(), "row"), counted(lines.size(), "tree"), trees.name));
+TreeSetReader::TreeSetReader(const std::filesystem::path& set, const Job& job)
+    : m_treeFile(set.string() + ".nwk.gz"), m_tableFile(set.string() + ".tsv") {
+    rewind();
+    LineStream table(m_tableFile);
+    const Table header = parseDelimited({table.name(), std::string(table.next())}, '\t', job);
+    if (!header.rows.empty()) {
+        m_parameters = header.rows.front().cells;
     }
-    TreeSet result{table.rows.front().cells, {}};
-    const auto sampling = std::find(result.parameters.begin(), result.parameters.end(), "sampling");
-    if (sampling == result.parameters.end()) {
-        throw InputError({table.file, table.rows.front().line}, "the header has no column called sampling.");
+    const auto sampling = std::find(m_parameters.begin(), m_parameters.end(), "sampling");
+    if (sampling == m_parameters.end()) {
+        throw InputError({table.name(), table.lineNumber()}, "the header has no column called sampling.");
     }
-    const std::size_t samplingColumn = sampling - result.parameters.begin();
-    result.parameters.erase(sampling);
+    const std::size_t samplingColumn = sampling - m_parameters.begin();
+    m_parameters.erase(sampling);
+    m_stateLabels = findSetStates(LineStream(m_treeFile), m_parameters, job);
+    for (std::string_view row = table.next(); !row.empty(); row = table.next()) {
+        job.throwIfCancelled();
+        addRow(splitAt(row, "\t"), samplingColumn, {table.name(), table.lineNumber()});
+    }
+}
 
-    std::vector<std::optional<SetEntry>> entries(lines.size());
-    parallelFor(lines.size(), job.part(0.3, 1, "Reading the set"),
-                [&](std::size_t i) { entries[i] = readSetTree(trees, lines[i]); });
-    for (auto& entry : entries) {
-        result.entries.push_back(std::move(*entry));
+TreeSetReader::~TreeSetReader() = default;
+
+void TreeSetReader::addRow(const std::vector<std::string_view>& cells, std::size_t samplingColumn,
+                           const Location& location) {
+    const auto number = [&](std::string_view text) {
+        const auto value = toNumber(text);
+        if (!value) {
+            throw InputError(location, fmt::format("\"{}\" is not a number.", excerpt(text)));
+        }
+        return *value;
+    };
+    if (cells.size() != m_parameters.size() + 1) {
+        throw InputError(location, fmt::format("has {} under a header of {}.", counted(cells.size(), "cell"),
+                                               m_parameters.size() + 1));
     }
-    const auto labels = setStateLabels(result);
-    if (labels.size() > TipStates::maxStates) {
-        throw InputError({trees.name}, fmt::format("the tips have more than {} states.", TipStates::maxStates));
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+        if (column != samplingColumn) {
+            m_numbers.push_back(number(cells[column]));
+        }
     }
-    for (std::size_t i = 0; i < lines.size(); ++i) {
-        adoptSetLabels(result.entries[i].states, labels);
-        readSetRow(table, table.rows[i + 1], samplingColumn, result.entries[i]);
+    for (const std::string_view fraction : splitAt(cells[samplingColumn], ",\"")) {
+        m_numbers.push_back(number(fraction));
+    }
+    m_rowStarts.push_back(m_numbers.size());
+    const auto fractions = sampling(size() - 1);
+    if ((fractions.size() != 1 && (fractions.empty() || fractions.size() != m_stateLabels.size())) ||
+        std::any_of(fractions.begin(), fractions.end(), [](double f) { return f <= 0 || f > 1; })) {
+        throw InputError(location, "sampling must be one fraction, or one for each state, above 0 and at most 1.");
+    }
+}
+
+std::span<const double> TreeSetReader::truth(std::size_t index) const {
+    return {m_numbers.data() + m_rowStarts[index], m_parameters.size()};
+}
+
+std::span<const double> TreeSetReader::sampling(std::size_t index) const {
+    return {m_numbers.data() + m_rowStarts[index] + m_parameters.size(), m_numbers.data() + m_rowStarts[index + 1]};
+}
+
+std::vector<SetEntry> TreeSetReader::next(std::size_t most, const Job& job) {
+    const std::size_t count = std::min(most, size() - m_position);
+    std::vector<SetLine> lines;
+    while (lines.size() < count) {
+        job.throwIfCancelled();
+        auto line = nextSetLine(*m_trees);
+        if (!line) {
+            refuseTreeCount(m_position + lines.size());
+        }
+        lines.push_back(std::move(*line));
+    }
+    if (m_position + count == size() && !m_trees->next().empty()) {
+        std::size_t trees = size() + 1;
+        for (; !m_trees->next().empty(); ++trees) {
+            job.throwIfCancelled();
+        }
+        refuseTreeCount(trees);
+    }
+
+    std::vector<std::optional<SetEntry>> read(count);
+    parallelFor(count, job, [&](std::size_t i) {
+        const AnnotatedTree parsed = lines[i].parse();
+        Dating dating = dateTree(parsed.tree);
+        if (!dating.tree) {
+            throw InputError(lines[i].location(), dating.fault->message);
+        }
+        const auto fractions = sampling(m_position + i);
+        const auto values = truth(m_position + i);
+        read[i] = SetEntry{std::move(*dating.tree),
+                           setTipStates(parsed, m_stateLabels, lines[i].location()),
+                           {fractions.begin(), fractions.end()},
+                           {values.begin(), values.end()}};
+    });
+    m_position += count;
+    std::vector<SetEntry> entries;
+    entries.reserve(count);
+    for (auto& entry : read) {
+        entries.push_back(std::move(*entry));
+    }
+    return entries;
+}
+
+void TreeSetReader::rewind() {
+    m_trees = std::make_unique<LineStream>(m_treeFile);
+    m_position = 0;
+}
+
+void TreeSetReader::refuseTreeCount(std::size_t trees) const {
+    throw InputError({m_tableFile.string()},
+                     fmt::format("has {} under its header, but {} has {}. Each tree needs one row.",
+                                 counted(size(), "row"), m_treeFile.string(), counted(trees, "tree")));
+}
+
+TreeSet readTreeSet(const std::filesystem::path& set, const Job& job) {
+    TreeSetReader reader(set, job.quiet());
+    TreeSet result{reader.parameters(), {}};
+    const Job reading = job.part(0, 1, "Reading the set");
+    for (std::vector<SetEntry> block; !(block = reader.next(256, job.quiet())).empty();) {
+        std::move(block.begin(), block.end(), std::back_inserter(result.entries));
+        reading.report(static_cast<double>(reader.position()) / static_cast<double>(reader.size()));
     }
     return result;
 }

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "base/error.h"
 #include "base/job.h"
 #include "tree/dated_tree.h"
 #include "tree/tip_states.h"
 
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -31,6 +33,46 @@ struct TreeSet {
 
 /// `set` is the path without its endings.
 TreeSet readTreeSet(const std::filesystem::path& set, const Job& job);
+
+class LineStream;
+
+/// Hands out a set's entries in order, a block at a time, and holds only the table. A fault in the table is an
+/// InputError from the constructor; one in a tree, or in the number of trees, is one from next().
+class TreeSetReader {
+public:
+    /// `set` is the path without its endings. Where the parameters do not name the states (lambda_A, lambda_B), this
+    /// reads through the trees once to find them.
+    TreeSetReader(const std::filesystem::path& set, const Job& job);
+    ~TreeSetReader();
+
+    std::size_t size() const { return m_rowStarts.size() - 1; }
+    /// The columns of SET.tsv other than `sampling`.
+    const std::vector<std::string>& parameters() const { return m_parameters; }
+    /// Of every entry; empty where the set has no trait.
+    const std::vector<std::string>& stateLabels() const { return m_stateLabels; }
+    std::span<const double> truth(std::size_t index) const;
+    std::span<const double> sampling(std::size_t index) const;
+
+    /// The index of the entry that comes next.
+    std::size_t position() const { return m_position; }
+    /// The next `most` entries, parsed in parallel; fewer at the end, and then none.
+    std::vector<SetEntry> next(std::size_t most, const Job& job);
+    void rewind();
+
+private:
+    void addRow(const std::vector<std::string_view>& cells, std::size_t samplingColumn, const Location& location);
+    [[noreturn]] void refuseTreeCount(std::size_t trees) const;
+
+    std::filesystem::path m_treeFile;
+    std::filesystem::path m_tableFile;
+    std::vector<std::string> m_parameters;
+    std::vector<std::string> m_stateLabels;
+    /// Row after row: the truth, then the sampling.
+    std::vector<double> m_numbers;
+    std::vector<std::size_t> m_rowStarts{0};
+    std::unique_ptr<LineStream> m_trees;
+    std::size_t m_position = 0;
+};
 
 /// Writes a set one tree at a time. Without commit(), files of an older set stay as they were.
 class TreeSetWriter {

@@ -7,6 +7,8 @@
 
 namespace ramify {
 
+constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+
 constexpr bool isBlank(char c) {
     return static_cast<unsigned char>(c) <= ' ';
 }

@@ -42,9 +42,40 @@ private slots:
         };
         QCOMPARE(refusal("sampling\tq\n1\t2\n"), "");
         VERIFY_CONTAINS(refusal("sampling\tq\n"), "1 tree");
+        VERIFY_CONTAINS(refusal("sampling\tq\n1\t2\n1\t2\n"), "2 rows");
         VERIFY_CONTAINS(refusal("f\tq\n1\t2\n"), "sampling");
         VERIFY_CONTAINS(refusal("sampling\tq\n1.5\t2\n"), "line 2");
         VERIFY_CONTAINS(refusal("sampling\tq\n1\tx\n"), "not a number");
+    }
+
+    void handsOutBlocksAndRewinds() {
+        const test::ScratchFolder folder;
+        writeFile(folder / "set.nwk.gz", "(a[&state=x]:1,b[&state=x]:1);\r\n\n(a[&state=?]:2,b[&state=x]:2);\n"
+                                         "(a[&state=x&y]:3,b[&state=y]:3);");
+        writeFile(folder / "set.tsv", "q\tsampling\n1\t0.5\n2\t0.25,1\n3\t1\n");
+        TreeSetReader reader(folder / "set", {});
+        QCOMPARE(reader.size(), 3U);
+        QCOMPARE(reader.stateLabels(), (std::vector<std::string>{"x", "y"}));
+        QCOMPARE(reader.truth(2)[0], 3.0);
+        QCOMPARE(reader.sampling(1).size(), 2U);
+        for (int pass = 0; pass < 2; ++pass, reader.rewind()) {
+            const auto first = reader.next(2, {});
+            QCOMPARE(first.size(), 2U);
+            QCOMPARE(first[0].states.labels, reader.stateLabels());
+            QCOMPARE(first[1].states.tips, (std::vector<StateSet>{3, 1}));
+            const auto last = reader.next(2, {});
+            QCOMPARE(last.size(), 1U);
+            QCOMPARE(last[0].tree.crownAge(), 3.0);
+            QCOMPARE(last[0].states.tips, (std::vector<StateSet>{3, 2}));
+            QVERIFY(reader.next(2, {}).empty());
+        }
+    }
+
+    void refusesAStateThatComesLate() {
+        const test::ScratchFolder folder;
+        writeFile(folder / "set.nwk.gz", "(a[&state=0]:1,b[&state=1]:1);\n(a[&state=0]:1,b[&state=2]:1);\n");
+        writeFile(folder / "set.tsv", "sampling\tlambda_0\tlambda_1\n1\t1\t1\n1\t1\t1\n");
+        VERIFY_CONTAINS(test::refusalOf([&] { readTreeSet(folder / "set", {}); }), "line 2: this tree has a state");
     }
 
     void readsTheReferenceSets() {
