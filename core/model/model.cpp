@@ -240,4 +240,26 @@ std::vector<int> Model::statesOf(int parameter) const {
     return states;
 }
 
+std::vector<int> Model::parameterOrder(const std::vector<int>& stateOrder) const {
+    const int states = m_layout.stateCount();
+    const int observed = m_layout.observedStates;
+    const auto stateAt = [&](int place) { return place - place % observed + stateOrder[place % observed]; };
+    std::vector<int> order;
+    const auto meet = [&](int parameter) {
+        const int free = parameter < 0 ? -1 : m_sources[parameter].free;
+        if (free >= 0 && std::ranges::find(order, free) == order.end()) {
+            order.push_back(free);
+        }
+    };
+    for (const std::vector<int>* parameters : {&m_layout.speciation, &m_layout.extinction}) {
+        for (int place = 0; place < states; ++place) {
+            meet((*parameters)[stateAt(place)]);
+        }
+    }
+    for (int step = 0; step < states * states; ++step) {
+        meet(m_layout.transitions[stateAt(step / states) * states + stateAt(step % states)]);
+    }
+    return order;
+}
+
 } // namespace ramify

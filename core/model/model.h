@@ -49,6 +49,8 @@ public:
     std::vector<double> withOrderedClasses(std::span<const double> values) const;
     /// The states of the process whose speciation or extinction a free parameter sets.
     std::vector<int> statesOf(int parameter) const;
+    /// The free parameters in the order that they would have if the observed states came in `stateOrder`.
+    std::vector<int> parameterOrder(const std::vector<int>& stateOrder) const;
 
     /// For the two models of Lambert et al. (2023), without constraints.
     const std::optional<PaperPrior>& paperPrior() const { return m_definition.paperPrior; }

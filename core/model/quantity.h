@@ -20,6 +20,7 @@ struct Quantity {
 
     /// Whether it is per unit of time, and so changes with the time unit.
     bool isRate() const { return kind != Kind::ExtinctionFraction; }
+    bool leadsBetweenClasses() const { return name == "h"; }
 };
 
 } // namespace ramify

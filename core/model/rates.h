@@ -15,6 +15,7 @@ struct Rates {
 
     int stateCount() const { return static_cast<int>(speciation.size()); }
     double transition(int from, int to) const { return transitions[from * stateCount() + to]; }
+    bool operator==(const Rates&) const = default;
 };
 
 } // namespace ramify

@@ -1,0 +1,1 @@
+ramify_tests(model ramify_model)
