@@ -38,6 +38,14 @@ std::vector<double> Arguments::numbers(const std::string& option) const {
     return numbers;
 }
 
+std::optional<Range> Arguments::range(const std::string& option) const {
+    const std::vector<double> ends = numbers(option);
+    if (ends.size() > 2) {
+        throw UsageError(fmt::format("--{} takes LOW,HIGH or one number", option));
+    }
+    return ends.empty() ? std::nullopt : std::optional(Range{ends.front(), ends.back()});
+}
+
 std::size_t Arguments::count(const std::string& option, long least) const {
     const long value = get<long>(option);
     if (value < least) {

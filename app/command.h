@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/job.h"
+#include "model/paper_prior.h"
 
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/value_semantic.hpp>
@@ -8,6 +9,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -35,6 +37,8 @@ public:
     /// The comma-separated items of a text option; none if it is absent.
     std::vector<std::string> list(const std::string& option) const;
     std::vector<double> numbers(const std::string& option) const;
+    /// LOW,HIGH, or one number for both.
+    std::optional<Range> range(const std::string& option) const;
     /// An option declared as `long`, which must be at least `least`.
     std::size_t count(const std::string& option, long least) const;
 

@@ -3,8 +3,6 @@
 #include <boost/random/exponential_distribution.hpp>
 #include <boost/random/normal_distribution.hpp>
 
-#include <array>
-
 namespace ramify {
 
 std::uint64_t deriveSeed(std::uint64_t seed, std::uint64_t use) {
@@ -14,6 +12,9 @@ std::uint64_t deriveSeed(std::uint64_t seed, std::uint64_t use) {
     sequence.generate(words.begin(), words.end());
     return (std::uint64_t{words[0]} << 32U) | words[1];
 }
+
+RandomEngine::RandomEngine(std::uint64_t seed)
+    : m_state{deriveSeed(seed, 0), deriveSeed(seed, 1), deriveSeed(seed, 2), deriveSeed(seed, 3)} {}
 
 double Random::exponential() {
     return boost::random::exponential_distribution<double>()(m_engine);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <random>
@@ -8,6 +10,26 @@ namespace ramify {
 
 /// A new seed for one use of `seed`, so that two parts of an analysis never share a stream.
 std::uint64_t deriveSeed(std::uint64_t seed, std::uint64_t use);
+
+/// The generator xoshiro256++ (Blackman and Vigna 2021). The standard library's take a third of the simulator's time.
+class RandomEngine {
+public:
+    using result_type = std::uint64_t;
+
+    explicit RandomEngine(std::uint64_t seed);
+
+    static constexpr result_type min() { return 0; }
+    static constexpr result_type max() { return UINT64_MAX; }
+
+    result_type operator()() {
+        const auto [a, b, c, d] = m_state;
+        m_state = {a ^ b ^ d, a ^ b ^ c, a ^ c ^ (b << 17U), std::rotl(b ^ d, 45)};
+        return std::rotl(a + d, 23) + a;
+    }
+
+private:
+    std::array<std::uint64_t, 4> m_state;
+};
 
 /// The random stream of one replicate. It depends only on the seed and the replicate's index, so results do not
 /// depend on the number of threads.
@@ -26,10 +48,10 @@ public:
     double normal();
 
     /// For std::shuffle and the standard distributions.
-    std::mt19937_64& engine() { return m_engine; }
+    RandomEngine& engine() { return m_engine; }
 
 private:
-    std::mt19937_64 m_engine;
+    RandomEngine m_engine;
 };
 
 } // namespace ramify

@@ -2,8 +2,7 @@
 
 #include "base/error.h"
 #include "base/job.h"
-#include "tree/dated_tree.h"
-#include "tree/tip_states.h"
+#include "tree/set_entry.h"
 
 #include <filesystem>
 #include <memory>
@@ -12,17 +11,6 @@
 #include <vector>
 
 namespace ramify {
-
-/// One simulated tree with its truth.
-struct SetEntry {
-    DatedTree tree;
-    /// Every entry of a set has the same labels, also where its tree shows only one of the states.
-    TipStates states;
-    /// One fraction, or one for each state.
-    std::vector<double> sampling;
-    /// One value for each of the set's parameters.
-    std::vector<double> truth;
-};
 
 /// SET.nwk.gz, one tree a line with tips annotated [&&NHX:state=1], and SET.tsv, one row a tree.
 struct TreeSet {

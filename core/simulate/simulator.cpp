@@ -8,54 +8,60 @@ namespace ramify {
 namespace {
 
 constexpr int maxAttempts = 100;
+constexpr int maxProcessStates = 16;
 
-/// The whole history of a clade. Lineage i is born of parents[i] at births[i]; the parent lives on under its number.
+enum class Fate { Grown, Extinct, TooLarge };
+
+/// Lineages in one state are interchangeable, so a clade's history needs no names. The forward pass runs Gillespie's
+/// algorithm on the number in each state and records the events. The backward pass follows the sampled species and
+/// decides, event by event, whether it befell their ancestors. Neither has a branch that is hard to predict.
+///
+/// The process is padded to `states` with ones that are never entered, so that the counts can stay in registers.
+template <int states>
 class Clade {
 public:
-    enum class Fate { Grown, Extinct, TooLarge };
-
-    Clade(const Rates& rates, const std::vector<double>& sampling, Random& random)
-        : m_rates(rates), m_random(random), m_living(rates.stateCount()) {
+    Clade(const Rates& rates, const std::vector<double>& sampling, Random& random) : m_rates(rates), m_random(random) {
         for (int state = 0; state < rates.stateCount(); ++state) {
-            double total = rates.speciation[state] + rates.extinction[state];
-            for (int to = 0; to < rates.stateCount(); ++to) {
-                total += rates.transition(state, to);
+            ByState sums{};
+            double total = 0;
+            for (int to = 0; to <= states; ++to) {
+                m_changes[eventOf(state, to)][state] = to == state ? 1 : -1;
+                if (to < rates.stateCount()) {
+                    m_changes[eventOf(state, to)][to] = 1;
+                    total += to == state ? rates.speciation[state] : rates.transition(state, to);
+                }
+                sums[std::min(to, states - 1)] = total;
             }
-            m_eventRates.push_back(total);
-            m_sampling.push_back(sampling[sampling.size() == 1 ? 0 : rates.observed[state]]);
+            m_eventRates[state] = total += rates.extinction[state];
+            for (int to = 0; to < states && total > 0; ++to) {
+                m_thresholds[state][to] = static_cast<std::int64_t>(sums[to] / total * 0x1p32);
+            }
+            m_sampling[state] = sampling[sampling.size() == 1 ? 0 : rates.observed[state]];
         }
     }
 
     Fate grow(NodeId tips, const Job& job) {
-        for (auto& lineages : m_living) {
-            lineages.clear();
-        }
-        m_living[m_random.below(m_living.size())].push_back(0);
-        m_parents.assign(1, noNode);
-        m_births.assign(1, 0);
-        m_now = 0;
+        m_living = {};
+        m_living[m_random.below(m_rates.stateCount())] = 1;
+        m_events.clear();
         // With one fraction f, this stops at tips / f lineages, rounded to the nearest.
-        const double enough = tips - 0.5 * *std::min_element(m_sampling.begin(), m_sampling.end());
-        for (std::size_t events = 1; events < 4 * maxSimulatedBirths; ++events) {
-            double totalRate = 0;
-            double expectedTips = 0;
-            for (std::size_t state = 0; state < m_living.size(); ++state) {
-                const auto count = static_cast<double>(std::ssize(m_living[state]));
-                totalRate += count * m_eventRates[state];
-                expectedTips += count * m_sampling[state];
-            }
+        const double enough =
+            tips - 0.5 * *std::min_element(m_sampling.begin(), m_sampling.begin() + m_rates.stateCount());
+        for (ByState living = m_living; m_events.size() < maxSimulatedEvents;) {
+            const double totalRate = sumOver(living, m_eventRates);
             if (totalRate <= 0) {
                 return Fate::Extinct;
             }
-            m_now += m_random.exponential() / totalRate;
-            if (expectedTips >= enough) {
+            if (sumOver(living, m_sampling) >= enough) {
+                m_living = living;
                 return Fate::Grown;
             }
-            applyEvent(totalRate);
-            if (m_parents.size() >= maxSimulatedBirths) {
-                break;
+            const int event = drawEvent(living, totalRate);
+            m_events.push_back(event);
+            for (int state = 0; state < states; ++state) {
+                living[state] += m_changes[event][state];
             }
-            if (events % (1U << 18U) == 0) {
+            if (m_events.size() % (1U << 20U) == 0) {
                 job.throwIfCancelled();
             }
         }
@@ -63,88 +69,95 @@ public:
     }
 
     SimulatedTree sample(NodeId tips) {
-        // For each lineage, the sampled subtree that hangs from it at the time the backward pass has reached.
-        std::vector<NodeId> subtrees(m_parents.size(), noNode);
-        std::vector<StateSet> states;
+        // For each state, the subtrees of sampled species that hang from a lineage in it; the dead have none.
+        std::array<std::vector<NodeId>, states + 1> traced;
+        std::vector<StateSet> tipStates;
         const std::vector<NodeId> counts = sampledCounts(tips);
-        for (std::size_t state = 0; state < m_living.size(); ++state) {
-            for (NodeId drawn = 0; drawn < counts[state]; ++drawn) {
-                subtrees[removeAt(m_living[state], m_random.below(m_living[state].size()))] = std::ssize(states);
-                states.push_back(onlyState(m_rates.observed[state]));
-            }
+        for (int state = 0; state < m_rates.stateCount(); ++state) {
+            traced[state].resize(counts[state]);
+            std::iota(traced[state].begin(), traced[state].end(), std::ssize(tipStates));
+            tipStates.insert(tipStates.end(), counts[state], onlyState(m_rates.observed[state]));
         }
         std::vector<DatedTree::Split> splits;
         splits.reserve(tips - 1);
-        for (std::size_t lineage = m_parents.size() - 1; lineage > 0; --lineage) {
-            if (subtrees[lineage] == noNode) {
+        double age = 0;
+        for (auto event = m_events.rbegin(); std::ssize(splits) < tips - 1; ++event) {
+            const int from = *event / (states + 1);
+            const int to = *event % (states + 1);
+            age += m_random.exponential() / sumOver(m_living, m_eventRates);
+            std::vector<NodeId>& subtrees = traced[to];
+            const auto followed = static_cast<double>(std::ssize(subtrees));
+            const double living = m_living[to % states];
+            for (int state = 0; state < states; ++state) {
+                m_living[state] -= m_changes[*event][state];
+            }
+            // A move befalls one of k in n lineages with chance k / n, and a birth leaves two with k (k-1) / n (n-1).
+            const auto birth = static_cast<double>(from == to);
+            if (m_random.uniform() * living * (1 + birth * (living - 2)) >= followed * (1 + birth * (followed - 2))) {
                 continue;
             }
-            NodeId& carried = subtrees[m_parents[lineage]];
-            if (carried == noNode) {
-                carried = subtrees[lineage];
-            } else {
-                splits.push_back({{carried, subtrees[lineage]}, m_now - m_births[lineage]});
-                carried = tips + static_cast<NodeId>(splits.size()) - 1;
+            NodeId subtree = takeAny(subtrees);
+            if (from == to) {
+                splits.push_back({{subtree, takeAny(subtrees)}, age});
+                subtree = tips + static_cast<NodeId>(splits.size()) - 1;
             }
+            traced[from].push_back(subtree);
         }
-        return {DatedTree(std::move(splits)), std::move(states)};
+        return {DatedTree(std::move(splits)), std::move(tipStates)};
     }
 
 private:
-    static NodeId removeAt(std::vector<NodeId>& lineages, std::size_t index) {
-        const NodeId removed = lineages[index];
-        lineages[index] = lineages.back();
-        lineages.pop_back();
-        return removed;
+    using ByState = std::array<double, states>;
+
+    /// A lineage in one state gives birth (to its own state), moves to another, or dies (to one past the last).
+    static constexpr int eventOf(int from, int to) { return from * (states + 1) + to; }
+
+    static double sumOver(const ByState& living, const ByState& perLineage) {
+        double sum = living[0] * perLineage[0];
+        for (int state = 1; state < states; ++state) {
+            sum += living[state] * perLineage[state];
+        }
+        return sum;
     }
 
-    /// One uniform number picks the state, then the lineage, and with what is left of it the kind of event.
-    void applyEvent(double totalRate) {
-        double pick = m_random.uniform() * totalRate;
+    /// The high half of one random number picks the state, and the low half the event in it.
+    int drawEvent(const ByState& living, double totalRate) {
+        const std::uint64_t bits = m_random.engine()();
+        const double pick = (static_cast<double>(static_cast<std::int64_t>(bits >> 32U)) + 0.5) * 0x1p-32 * totalRate;
         int state = 0;
-        for (; state + 1 < m_rates.stateCount(); ++state) {
-            const double share = static_cast<double>(std::ssize(m_living[state])) * m_eventRates[state];
-            if (pick < share) {
-                break;
-            }
-            pick -= share;
+        double sum = 0;
+        for (int passed = 0; passed + 1 < states; ++passed) {
+            sum += living[passed] * m_eventRates[passed];
+            state += static_cast<int>(pick >= sum);
         }
-        auto& lineages = m_living[state];
-        const double position = pick / m_eventRates[state];
-        if (!(position < static_cast<double>(std::ssize(lineages)))) {
-            return; // Rounding carried the pick past the last lineage.
+        int to = 0;
+        for (const std::int64_t threshold : m_thresholds[state]) {
+            to += static_cast<int>(static_cast<std::uint32_t>(bits) >= threshold);
         }
-        const auto index = static_cast<std::ptrdiff_t>(position);
-        pick = (position - static_cast<double>(index)) * m_eventRates[state] - m_rates.speciation[state];
-        if (pick < 0) {
-            m_parents.push_back(lineages[index]);
-            lineages.push_back(static_cast<NodeId>(m_births.size()));
-            m_births.push_back(m_now);
-            return;
-        }
-        const NodeId lineage = removeAt(lineages, index);
-        for (int to = 0; to < m_rates.stateCount(); ++to) {
-            pick -= m_rates.transition(state, to);
-            if (pick < 0) {
-                m_living[to].push_back(lineage);
-                return;
-            }
-        }
+        return eventOf(state, to);
+    }
+
+    NodeId takeAny(std::vector<NodeId>& subtrees) {
+        std::swap(subtrees[m_random.below(subtrees.size())], subtrees.back());
+        const NodeId taken = subtrees.back();
+        subtrees.pop_back();
+        return taken;
     }
 
     /// How many species of each state are sampled: each with its own fraction, given that `tips` are in all.
     std::vector<NodeId> sampledCounts(NodeId tips) {
-        std::vector<NodeId> counts(m_living.size(), tips);
-        if (counts.size() == 1) {
+        std::vector<NodeId> counts(m_rates.stateCount(), tips);
+        if (m_rates.stateCount() == 1) {
             return counts;
         }
         std::vector<std::binomial_distribution<NodeId>> binomials;
-        for (std::size_t state = 0; state < counts.size(); ++state) {
-            binomials.emplace_back(static_cast<NodeId>(m_living[state].size()), m_sampling[state]);
+        binomials.reserve(m_rates.stateCount());
+        for (int state = 0; state < m_rates.stateCount(); ++state) {
+            binomials.emplace_back(static_cast<NodeId>(m_living[state]), m_sampling[state]);
         }
         // The expected sum is within 1 of `tips`, so about sqrt(tips) rounds are needed.
         do {
-            for (std::size_t state = 0; state < counts.size(); ++state) {
+            for (int state = 0; state < m_rates.stateCount(); ++state) {
                 counts[state] = binomials[state](m_random.engine());
             }
         } while (std::accumulate(counts.begin(), counts.end(), 0) != tips);
@@ -153,30 +166,36 @@ private:
 
     const Rates& m_rates;
     Random& m_random;
-    /// These three are by state.
-    std::vector<std::vector<NodeId>> m_living;
-    std::vector<double> m_eventRates;
-    std::vector<double> m_sampling;
-
-    std::vector<NodeId> m_parents;
-    std::vector<double> m_births;
-    double m_now = 0;
+    ByState m_living{};
+    ByState m_eventRates{};
+    ByState m_sampling{};
+    /// For each state, the cumulative chances of its events, out of 2^32.
+    std::array<std::array<std::int64_t, states>, states> m_thresholds{};
+    /// What each event does to the counts.
+    std::array<ByState, eventOf(states, 0)> m_changes{};
+    std::vector<std::uint16_t> m_events;
 };
+
+template <int states>
+std::optional<SimulatedTree> simulateClade(const Rates& rates, const std::vector<double>& sampling, NodeId tips,
+                                           Random& random, const Job& job) {
+    Clade<states> clade(rates, sampling, random);
+    Fate fate = Fate::Extinct;
+    for (int attempt = 0; attempt < maxAttempts && fate == Fate::Extinct; ++attempt) {
+        fate = clade.grow(tips, job);
+    }
+    return fate == Fate::Grown ? std::optional(clade.sample(tips)) : std::nullopt;
+}
 
 } // namespace
 
 std::optional<SimulatedTree> simulateTree(const Rates& rates, const std::vector<double>& sampling, NodeId tips,
                                           Random& random, const Job& job) {
     assert(tips >= 2 && std::all_of(sampling.begin(), sampling.end(), [](double f) { return f > 0 && f <= 1; }));
-    Clade clade(rates, sampling, random);
-    Clade::Fate fate = Clade::Fate::Extinct;
-    for (int attempt = 0; attempt < maxAttempts && fate == Clade::Fate::Extinct; ++attempt) {
-        fate = clade.grow(tips, job);
-    }
-    if (fate != Clade::Fate::Grown) {
-        return std::nullopt;
-    }
-    return clade.sample(tips);
+    assert(rates.stateCount() <= maxProcessStates);
+    constexpr std::array bySize{simulateClade<1>, simulateClade<2>, simulateClade<4>, simulateClade<8>,
+                                simulateClade<maxProcessStates>};
+    return bySize[std::bit_width(rates.speciation.size() - 1)](rates, sampling, tips, random, job);
 }
 
 } // namespace ramify

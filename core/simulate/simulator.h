@@ -11,8 +11,8 @@
 
 namespace ramify {
 
-/// A clade is given up on when it has had this many births, which take 12 bytes each.
-constexpr std::size_t maxSimulatedBirths = 20'000'000;
+/// A clade is given up on when it has had this many events, which take 2 bytes each.
+constexpr std::size_t maxSimulatedEvents = 40'000'000;
 
 struct SimulatedTree {
     DatedTree tree;

@@ -1,0 +1,84 @@
+#include "command.h"
+#include "network_options.h"
+#include "neural/training.h"
+#include "terminal.h"
+
+#include <fmt/core.h>
+
+namespace ramify {
+namespace {
+
+void addTrainOptions(po::options_description& options) {
+    const Recipe defaults;
+    const auto text = [](const char* name) { return po::value<std::string>()->value_name(name); };
+    const auto count = [](std::size_t value) {
+        return po::value<long>()->default_value(static_cast<long>(value))->value_name("N");
+    };
+    auto add = options.add_options();
+    add("to", text("DIR")->required(), "the network's folder; an unfinished training there is resumed");
+    add("model", text("M"), "the model to simulate; a list of models makes a classifier");
+    add("from", text("SET"), "learn the columns of this set instead");
+    add("rates", text("LIST"), "the set's columns that are per unit of time, or none");
+    add("ages", text("LIST"), "the set's columns that are times");
+    add("architecture", text("A")->default_value(defaults.architecture),
+        "cnn-nodes, cnn-cdv, cnn-cdv-less, ffnn-cdv or ffnn-ss");
+    add("name", text("NAME"), "what the network is called");
+    add("tips", text("LOW,HIGH"), "the range of tree sizes");
+    add("sampling", text("LOW,HIGH"), "the range of sampling fractions");
+    add("epsilon", text("LOW,HIGH"), "the range of the extinction fraction (bd, bisse-simple)");
+    add("lambda-ratio", text("LOW,HIGH"), "the range of the smaller over the larger speciation rate (bisse-simple)");
+    add("q-ratio", text("LOW,HIGH"), "the range of the transition over the larger speciation rate (bisse-simple)");
+    add("count", count(defaults.trees), "how many trees to learn from");
+    add("held-out", count(defaults.heldOut), "how many more to calibrate on, and again to measure on");
+    addDeviceOption(options);
+}
+
+Recipe recipeOf(const Arguments& arguments) {
+    Recipe recipe;
+    recipe.name = arguments.get<std::string>("name");
+    recipe.architecture = arguments.get<std::string>("architecture");
+    recipe.set = arguments.get<std::string>("from");
+    if (!arguments.has("from") && !arguments.has("model")) {
+        throw UsageError("give --model or --from");
+    }
+    if (!arguments.has("from")) {
+        recipe.models = arguments.list("model");
+    } else if (recipe.name.empty()) {
+        recipe.name = arguments.get<std::string>("model");
+    }
+    if (arguments.has("rates")) {
+        recipe.rates =
+            arguments.get<std::string>("rates") == "none" ? std::vector<std::string>() : arguments.list("rates");
+    }
+    recipe.ages = arguments.list("ages");
+    recipe.tips = arguments.range("tips");
+    recipe.sampling = arguments.range("sampling");
+    recipe.extinctionFraction = arguments.range("epsilon");
+    recipe.speciationRatio = arguments.range("lambda-ratio");
+    recipe.transitionRatio = arguments.range("q-ratio");
+    recipe.trees = arguments.count("count", 1);
+    recipe.heldOut = arguments.count("held-out", 1);
+    recipe.seed = arguments.seed();
+    return recipe;
+}
+
+void printLoss(const std::vector<LossPoint>& history) {
+    if (!history.empty()) {
+        const auto& [trees, training, validation] = history.back();
+        printAside("Checkpoint",
+                   fmt::format("{} trees, loss {:.5f}, validation loss {:.5f}", trees, training, validation));
+    }
+}
+
+void runTrain(const Arguments& arguments, const Job& job) {
+    const NetworkCard card =
+        trainNetwork(recipeOf(arguments), arguments.get<std::string>("to"), deviceOf(arguments), printLoss, job);
+    printCard(card, arguments.json());
+}
+
+const bool trainCommand =
+    registerCommand({"train", "", "Train a network on simulations",
+                     "ramify train --model bd --architecture cnn-cdv --to my-network", addTrainOptions, runTrain});
+
+} // namespace
+} // namespace ramify

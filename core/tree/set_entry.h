@@ -1,0 +1,21 @@
+#pragma once
+
+#include "tree/dated_tree.h"
+#include "tree/tip_states.h"
+
+#include <vector>
+
+namespace ramify {
+
+/// One simulated tree with its truth.
+struct SetEntry {
+    DatedTree tree;
+    /// Every entry of a set has the same labels, also where its tree shows only one of the states.
+    TipStates states;
+    /// One fraction, or one for each state.
+    std::vector<double> sampling;
+    /// One value for each of the set's parameters.
+    std::vector<double> truth;
+};
+
+} // namespace ramify

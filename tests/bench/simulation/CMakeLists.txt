@@ -1,0 +1,1 @@
+ramify_benchmark(simulation ramify_simulate)
