@@ -1,6 +1,8 @@
 #pragma once
 
+#include "analysis/classification.h"
 #include "analysis/comparison.h"
+#include "analysis/method.h"
 #include "analysis/warning.h"
 #include "checks/adequacy.h"
 #include "checks/training_check.h"
@@ -15,15 +17,8 @@
 
 namespace ramify {
 
-enum class Method { Network, MaximumLikelihood, Posterior };
-
-/// As on the command line: network, ml, posterior.
-std::string methodName(Method method);
-/// For people: "Maximum likelihood".
-std::string methodTitle(Method method);
-
 struct EstimateSettings {
-    /// Empty to choose by the trait, and with a trait to compare the default models too.
+    /// Empty to take the chosen network's, or else to choose by the trait and compare the default models too.
     std::string model;
     Constraints constraints;
     /// Empty for every method that applies.
@@ -52,8 +47,10 @@ struct NetworkUse {
     std::string name;
     /// "CPU" or "CUDA".
     std::string device;
-    /// The log-likelihood at the network's estimate.
+    /// The log-likelihood at the network's estimate; NaN where its model has none.
     double loglik = 0;
+    /// What it learnt from, in words.
+    std::string prior;
     TrainingCheck check;
 };
 
@@ -70,16 +67,23 @@ struct SweepPoint {
 struct EstimateResult {
     Dataset dataset;
     EstimateSettings settings;
-    Model model;
+    /// Empty where a network learnt from an outside simulator. There is no likelihood then, so the network is the
+    /// only method, and the result has no posterior, comparison, history, adequacy or sweep.
+    std::optional<Model> model;
+    /// The model's name and title, or else the network's name.
+    std::string modelName;
+    std::string modelTitle;
+    /// The model's, or else the network's outputs.
+    std::vector<Quantity> quantities;
     /// One fraction, or one for each state.
     std::vector<double> sampling;
 
     Method headline = Method::MaximumLikelihood;
     /// The answer in plain sentences. It leads with the comparison's verdict where there is one.
     std::vector<std::string> answer{};
-    /// By method, the headline first, and within a method in the order of the model's quantities.
+    /// By method, the headline first, and within a method in the order of `quantities`.
     std::vector<Estimate> estimates{};
-    /// The maximum.
+    /// The maximum; NaN without a model.
     double loglik = 0;
     std::vector<Warning> warnings{};
     /// What was left out and why, such as a network that does not suit the tree. The dataset has its own notes.
@@ -88,6 +92,8 @@ struct EstimateResult {
     std::optional<NetworkUse> network{};
     std::optional<Posterior> posterior{};
     std::optional<Comparison> comparison{};
+    /// Beside the comparison, where the classifier suits the data.
+    std::optional<Classification> classification{};
     /// With a trait: the comparison's where there is one, otherwise under the model's own fit.
     std::optional<NodeHistory> history{};
     std::optional<Adequacy> adequacy{};

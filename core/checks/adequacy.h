@@ -44,7 +44,8 @@ struct Adequacy {
     bool poor() const;
 };
 
-/// Empty where the fitted process too seldom grows to the size of the tree to be simulated.
+/// `states` is empty for a model without a trait. The result is empty where the fitted process too seldom grows to the
+/// size of the tree to be simulated.
 std::optional<Adequacy> checkAdequacy(const DatedTree& tree, const TipStates& states, const Rates& rates,
                                       const std::vector<double>& sampling, std::uint64_t seed, const Job& job);
 

@@ -8,7 +8,7 @@
 
 namespace ramify {
 
-/// One summary statistic of the user's tree beside the least and the greatest of the simulations.
+/// One summary statistic of the user's tree beside the range that the simulations make plausible.
 struct StatisticRange {
     std::string name;
     double observed = 0;
@@ -34,9 +34,15 @@ struct Projection {
 struct TrainingCheck {
     std::vector<StatisticRange> ranges;
     Projection projection;
+
+    bool passed() const;
 };
 
-/// `simulations` has one row for each tree, of as many statistics as `names` and `observed`.
+/// Compares a tree with the simulations nearest to it in size and sampling, each moved to its size and sampling by
+/// linear regression.
+///
+/// `observed` and each of the at least 20 rows of `simulations` hold the number of tips, the sampling fraction, and
+/// then the statistics. The first `names.size()` of those are compared, and there are at least four.
 TrainingCheck checkAgainstTraining(const std::vector<std::string>& names, std::span<const double> observed,
                                    std::span<const float> simulations);
 

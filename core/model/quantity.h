@@ -6,7 +6,8 @@ namespace ramify {
 
 /// Something that a model reports: a free parameter, or a function of the free parameters.
 struct Quantity {
-    enum class Kind { Speciation, Extinction, Net, NetDifference, ExtinctionFraction, Transition };
+    /// The last two are for the parameters of an outside simulator.
+    enum class Kind { Speciation, Extinction, Net, NetDifference, ExtinctionFraction, Transition, OtherRate, Other };
 
     /// As in the output: lambda_woody, epsilon.
     std::string name;
@@ -19,7 +20,7 @@ struct Quantity {
     int hiddenClass = -1;
 
     /// Whether it is per unit of time, and so changes with the time unit.
-    bool isRate() const { return kind != Kind::ExtinctionFraction; }
+    bool isRate() const { return kind != Kind::ExtinctionFraction && kind != Kind::Other; }
     bool leadsBetweenClasses() const { return name == "h"; }
 };
 

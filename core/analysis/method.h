@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace ramify {
+
+enum class Method { Network, MaximumLikelihood, Posterior };
+
+/// As on the command line: network, ml, posterior.
+std::string methodName(Method method);
+std::optional<Method> methodNamed(std::string_view name);
+/// For people: "Maximum likelihood".
+std::string methodTitle(Method method);
+
+} // namespace ramify
