@@ -49,7 +49,15 @@ struct Comparison {
     std::vector<Warning> warnings;
 };
 
+/// The names of the models that are compared for a trait with this many states, the simplest first.
+std::vector<std::string> defaultComparison(int stateCount);
+
+/// Models with too many parameters for the tree are left out, with a warning; if all are, as on fewer than six tips,
+/// it is an InputError. So is a dataset or a model without a trait. The warnings include powerWarnings().
 Comparison compare(const Dataset& dataset, const CompareSettings& settings, const Job& job);
+
+/// Sets the verdict and its sentence from the ranked models.
+void passVerdict(Comparison& comparison);
 
 /// The history under one fit alone.
 NodeHistory historyOf(const Likelihood& likelihood, const Fit& fit);

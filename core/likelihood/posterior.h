@@ -12,7 +12,7 @@ struct Marginal {
     double median = 0;
     /// The central 95%.
     Range interval;
-    /// A smoothed density, for drawing.
+    /// A smoothed density, for drawing. Both are empty for a quantity that is fixed.
     std::vector<double> grid;
     std::vector<double> density;
 };
@@ -27,6 +27,11 @@ struct Posterior {
     std::vector<std::string> pressedEdges;
 };
 
-Posterior samplePosterior(const Likelihood& likelihood, const Fit& fit, std::uint64_t seed, const Job& job);
+/// The posterior under the model's prior (model/prior.h), by importance sampling or, where that fails, by Markov
+/// chains. It looks for modes from the fit's maxima and from each of `extraStarts`, such as a network's estimate.
+/// Hidden classes come in order of rising speciation. Fewer than three tips, or fixed rates at which no clade grows,
+/// are an InputError.
+Posterior samplePosterior(const Likelihood& likelihood, const Fit& fit, std::uint64_t seed, const Job& job,
+                          const std::vector<std::vector<double>>& extraStarts = {});
 
 } // namespace ramify

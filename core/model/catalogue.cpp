@@ -71,15 +71,19 @@ const std::vector<ModelEntry>& modelCatalogue() {
     return entries;
 }
 
+std::string modelNames() {
+    std::string names;
+    for (const ModelEntry& entry : modelCatalogue()) {
+        names += (names.empty() ? "" : ", ") + entry.name;
+    }
+    return names;
+}
+
 Model makeModel(std::string_view name, const std::vector<std::string>& stateLabels, const Constraints& constraints) {
     const auto& definitions = modelDefinitions();
     const auto found = std::ranges::find_if(definitions, [&](const auto& each) { return each.entry.name == name; });
     if (found == definitions.end()) {
-        std::string names;
-        for (const ModelEntry& entry : modelCatalogue()) {
-            names += (names.empty() ? "" : ", ") + entry.name;
-        }
-        throw InputError(fmt::format("there is no model '{}'; choose one of {}", name, names));
+        throw InputError(fmt::format("there is no model '{}'; choose one of {}", name, modelNames()));
     }
     const ModelEntry& entry = found->entry;
     if (entry.maxStates == 0) {

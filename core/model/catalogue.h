@@ -10,6 +10,8 @@
 namespace ramify {
 
 const std::vector<ModelEntry>& modelCatalogue();
+/// With commas between them.
+std::string modelNames();
 
 /// The named model for a trait with these states, which a model without a trait ignores.
 /// An unknown name, or a number of states that the model does not take, is an InputError.

@@ -1,0 +1,81 @@
+#include "model_options.h"
+
+#include "base/error.h"
+#include "tree/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <sstream>
+
+namespace ramify {
+namespace {
+
+std::vector<std::string> parameterItems(const std::string& text) {
+    std::vector<std::string> items;
+    std::istringstream stream(text);
+    for (std::string item; std::getline(stream >> std::ws, item, ',');) {
+        items.push_back(item);
+    }
+    return items;
+}
+
+} // namespace
+
+void addConditioningOptions(po::options_description& options) {
+    auto add = options.add_options();
+    add("root", po::value<std::string>()->value_name("HOW"),
+        "the state at the root: 'likelihood' weighs each state by its own likelihood (the default), 'flat' weighs all "
+        "alike, and a state's name fixes it");
+    add("no-survival", "do not condition on the survival of both crown lineages");
+}
+
+Conditioning conditioningOf(const Arguments& arguments, const std::vector<std::string>& stateLabels) {
+    Conditioning conditioning{.survival = !arguments.has("no-survival")};
+    const auto root = arguments.get<std::string>("root", "likelihood");
+    if (root == "flat") {
+        conditioning.root = Conditioning::Root::Flat;
+    } else if (root != "likelihood") {
+        const auto state = std::ranges::find(stateLabels, root);
+        if (state == stateLabels.end()) {
+            throw InputError(fmt::format(
+                "--root takes 'likelihood', 'flat' or a state of the trait, and '{}' is none of these; {}",
+                excerpt(root), stateLabels.empty() ? "there is no trait" : "the states are " + listed(stateLabels, 8)));
+        }
+        conditioning.root = Conditioning::Root::State;
+        conditioning.rootState = static_cast<int>(state - stateLabels.begin());
+    }
+    return conditioning;
+}
+
+void addConstraintOptions(po::options_description& options) {
+    auto add = options.add_options();
+    add("tie", po::value<std::vector<std::string>>()->value_name("NAME,NAME"),
+        "give parameters one value, as in --tie q_0_1,q_1_0 for equal rates of change; may be repeated");
+    add("fix", po::value<std::vector<std::string>>()->value_name("NAME=VALUE"),
+        "fix a parameter, as in --fix q_1_0=0 for irreversible change; may be repeated");
+}
+
+Constraints constraintsOf(const Arguments& arguments) {
+    Constraints constraints;
+    for (const std::string& group : arguments.get<std::vector<std::string>>("tie")) {
+        if (constraints.ties.emplace_back(parameterItems(group)).size() < 2) {
+            throw UsageError(fmt::format("--tie takes two or more names with commas between them, not '{}'", group));
+        }
+    }
+    for (const std::string& group : arguments.get<std::vector<std::string>>("fix")) {
+        for (const std::string& item : parameterItems(group)) {
+            const std::size_t equals = item.rfind('=');
+            if (equals == std::string::npos) {
+                throw UsageError(fmt::format("--fix takes NAME=VALUE, not '{}'", item));
+            }
+            const std::string name = item.substr(0, equals);
+            if (!constraints.fixed.emplace(name, parseNumber(item.substr(equals + 1), "fix")).second) {
+                throw UsageError(fmt::format("--fix names {} twice", name));
+            }
+        }
+    }
+    return constraints;
+}
+
+} // namespace ramify

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "command.h"
+#include "likelihood/conditioning.h"
+#include "model/constraints.h"
+
+#include <string>
+#include <vector>
+
+namespace ramify {
+
+/// --root and --no-survival.
+void addConditioningOptions(po::options_description& options);
+/// A --root that names none of `stateLabels` is an InputError.
+Conditioning conditioningOf(const Arguments& arguments, const std::vector<std::string>& stateLabels);
+
+/// --tie and --fix.
+void addConstraintOptions(po::options_description& options);
+Constraints constraintsOf(const Arguments& arguments);
+
+} // namespace ramify

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "analysis/comparison.h"
+#include "analysis/warning.h"
+#include "data/dataset.h"
+#include "likelihood/fit.h"
+
+#include <vector>
+
+namespace ramify {
+
+/// `at-bound` and `starts-disagree`.
+std::vector<Warning> fitWarnings(const Model& model, const Fit& fit);
+
+/// `low-power`, once for each of: few tips, a rare state, a state that arose only once. The origins of states are
+/// counted in `history` or, if that is null, by parsimony.
+std::vector<Warning> powerWarnings(const Dataset& dataset, const NodeHistory* history);
+
+} // namespace ramify

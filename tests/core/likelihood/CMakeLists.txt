@@ -1,0 +1,1 @@
+ramify_tests(likelihood ramify_data ramify_likelihood ramify_simulate Boost::headers)
