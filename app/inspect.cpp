@@ -75,7 +75,12 @@ void printInspectionJson(const Inspection& inspection) {
                                 {"crown_ages", crownAges(inspection)},
                                 {"same_taxa", inspection.sameTaxa},
                                 {"runs", inspection.runs},
+                                {"skipped", inspection.skipped},
+                                {"polytomies", inspection.polytomies},
                                 {"states", states}};
+    if (const auto& interval = inspection.crownInterval) {
+        json["crown_interval"] = {interval->low, interval->high};
+    }
     if (inspection.join) {
         json.update(joinJson(*inspection.join));
     }
@@ -119,6 +124,10 @@ void printInspection(const Inspection& inspection, const DataSettings& settings)
     std::vector<std::vector<std::string>> rows{{"Trees", std::to_string(inspection.trees.size()) + trace},
                                                {"Tips", std::to_string(tips.labels.size())},
                                                {"Crown age", crownAgeText(inspection, settings)}};
+    if (const auto& interval = inspection.crownInterval) {
+        rows.push_back({"95% interval", fmt::format("{:.6g} to {:.6g}, for the whole of the file's tree", interval->low,
+                                                    interval->high)});
+    }
     if (const auto& join = inspection.join; join && !join->traitColumn.empty()) {
         rows.push_back({"Trait", excerpt(join->traitColumn)});
         rows.push_back({"Matched", counted(join->matched, "tip")});
@@ -136,9 +145,34 @@ void printInspection(const Inspection& inspection, const DataSettings& settings)
     printTable(rows);
 }
 
+void printAlignment(const AlignmentFile& file, bool asJson) {
+    const Alignment& alignment = file.alignment;
+    if (asJson) {
+        printJson({{"taxa", alignment.taxonCount()},
+                   {"sites", alignment.siteCount()},
+                   {"labels", alignment.labels},
+                   {"gaps", alignment.gapCount()},
+                   {"ambiguous", alignment.ambiguousCount()},
+                   {"format", file.format},
+                   {"notes", file.notes}});
+    } else {
+        printTable({{"Alignment", file.format},
+                    {"Taxa", std::to_string(alignment.taxonCount())},
+                    {"Sites", std::to_string(alignment.siteCount())},
+                    {"Gaps", std::to_string(alignment.gapCount())},
+                    {"Ambiguous", std::to_string(alignment.ambiguousCount())}});
+    }
+    printNotes(file.notes);
+}
+
 void runInspect(const Arguments& arguments, const Job& job) {
     const DataSettings settings = dataSettings(arguments);
-    Inspection inspection = inspect(settings, job);
+    auto contents = inspectAnyFile(settings, job);
+    if (const auto* alignment = std::get_if<AlignmentFile>(&contents)) {
+        printAlignment(*alignment, arguments.json());
+        return;
+    }
+    auto& inspection = std::get<Inspection>(contents);
     const auto& obstacle = inspection.obstacle;
     if (obstacle && obstacle->kind == Obstacle::Undated) {
         inspection.notes.push_back(obstacle->message);

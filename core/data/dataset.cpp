@@ -1,6 +1,7 @@
 #include "data/dataset.h"
 
 #include "data/preparation.h"
+#include "data/survey.h"
 
 namespace ramify {
 
@@ -8,7 +9,8 @@ Dataset loadDataset(const DataSettings& settings, const Job& job) {
     const TreeFile trees = loadTreeFile(settings.treeFile, job.part(0, 0.5, "Reading the tree"));
     const auto index = chosenTree(trees, settings);
     if (!index) {
-        throw InputError(unchosenTreeObstacle(trees).message);
+        throw InputError(
+            unchosenTreeObstacle(trees, surveyTrees(trees, job.part(0.5, 1, "Reading the trees"))).message);
     }
     std::optional<TraitTable> table;
     if (!settings.traitFile.empty()) {

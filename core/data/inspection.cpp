@@ -1,76 +1,18 @@
 #include "data/inspection.h"
 
-#include "base/parallel.h"
 #include "data/preparation.h"
+#include "data/survey.h"
 #include "io/file_format.h"
+#include "io/nexus_characters.h"
+#include "io/zip_archive.h"
 #include "tree/tree_shape.h"
-#include "tree/wording.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 
 namespace ramify {
 namespace {
-
-/// Also sets `taxa` to a hash of the tips' names that does not depend on their order.
-TreeEntry describeTree(const TreeFile& trees, std::size_t index, std::size_t& taxa) {
-    TreeEntry entry{trees.record(index).name, 0, false, std::numeric_limits<double>::quiet_NaN()};
-    try {
-        const Tree tree = trees.tree(index).tree;
-        const KeptTree whole(tree);
-        entry.tips = tree.tipCount();
-        entry.dated = tipLevel(whole).dated;
-        entry.crownAge = whole.height;
-        for (const std::string& label : tree.labels) {
-            taxa += std::hash<std::string>()(label);
-        }
-    } catch (const InputError& error) {
-        entry.error = error.what();
-    }
-    return entry;
-}
-
-std::string taxonDifference(const TreeFile& trees, std::size_t first, std::size_t other) {
-    auto before = trees.tree(first).tree.labels;
-    auto after = trees.tree(other).tree.labels;
-    std::sort(before.begin(), before.end());
-    std::sort(after.begin(), after.end());
-    const auto onlyIn = [](const auto& these, const auto& those) {
-        std::vector<std::string> names;
-        std::set_difference(these.begin(), these.end(), those.begin(), those.end(), std::back_inserter(names));
-        return names.empty() ? "none" : listed(names, 3);
-    };
-    return fmt::format("The trees are not one sample, since their tips differ: compared with tree {}, tree {} adds {} "
-                       "and lacks {}.",
-                       first + 1, other + 1, onlyIn(after, before), onlyIn(before, after));
-}
-
-struct Survey {
-    std::vector<TreeEntry> entries;
-    std::size_t firstReadable = 0;
-    /// Empty if all trees have the same taxa.
-    std::string taxonDifference;
-};
-
-Survey surveyTrees(const TreeFile& trees, const Job& job) {
-    Survey survey{std::vector<TreeEntry>(trees.size()), 0, {}};
-    std::vector<std::size_t> taxa(trees.size());
-    parallelFor(trees.size(), job, [&](std::size_t i) { survey.entries[i] = describeTree(trees, i, taxa[i]); });
-    while (!survey.entries[survey.firstReadable].error.empty()) {
-        if (++survey.firstReadable == trees.size()) {
-            throw InputError(survey.entries.front().error);
-        }
-    }
-    for (std::size_t i = survey.firstReadable; i < trees.size() && survey.taxonDifference.empty(); ++i) {
-        if (survey.entries[i].error.empty() && taxa[i] != taxa[survey.firstReadable]) {
-            survey.taxonDifference = taxonDifference(trees, survey.firstReadable, i);
-        }
-    }
-    return survey;
-}
 
 Inspection prepareShownTree(const TreeFile& trees, std::size_t index, const DataSettings& settings, const Job& job) {
     std::optional<TraitTable> table;
@@ -88,19 +30,16 @@ Inspection prepareShownTree(const TreeFile& trees, std::size_t index, const Data
     return prepareTree(trees, index, table ? &*table : nullptr, settings);
 }
 
-} // namespace
-
-std::string Obstacle::withRemedy() const {
-    return repair.empty() ? message : fmt::format("{} The repair on offer (--repair): {}", message, repair);
+void describeShownTree(const AnnotatedTree& shown, bool dated, Inspection& inspection) {
+    inspection.polytomies = polytomyCount(shown.tree, dated);
+    const NodeId crown = KeptTree(shown.tree).crown;
+    if (const auto intervals = ageIntervals(shown.comments.annotations(crown, crown + 1));
+        dated && !intervals.empty()) {
+        inspection.crownInterval = intervals.front();
+    }
 }
 
-FileKind recogniseFile(const std::filesystem::path& file, const Job& job) {
-    const TextFile text = loadText(file, job);
-    return recogniseFormat(text) == TextFormat::Table ? FileKind::Traits : FileKind::Trees;
-}
-
-Inspection inspect(const DataSettings& settings, const Job& job) {
-    const TreeFile trees = loadTreeFile(settings.treeFile, job.part(0, 0.3, "Reading the trees"));
+Inspection inspectTrees(const TreeFile& trees, const DataSettings& settings, const Job& job) {
     const auto chosen = chosenTree(trees, settings);
     Survey survey = surveyTrees(trees, job.part(0.3, 0.8, "Reading the trees"));
     const bool sameTaxa = survey.taxonDifference.empty();
@@ -112,12 +51,12 @@ Inspection inspect(const DataSettings& settings, const Job& job) {
         applied = {};
         applied.treeFile = settings.treeFile;
     }
-    Inspection inspection = prepareShownTree(trees, chosen && error.empty() ? *chosen : survey.firstReadable, applied,
-                                             job.part(0.8, 1, "Reading the traits"));
+    const std::size_t shown = chosen && error.empty() ? *chosen : survey.firstReadable;
+    Inspection inspection = prepareShownTree(trees, shown, applied, job.part(0.8, 1, "Reading the traits"));
     if (!error.empty()) {
         inspection.obstacle = Obstacle{error, {}};
     } else if (!chosen && (!inspection.obstacle || !sameTaxa)) {
-        inspection.obstacle = unchosenTreeObstacle(trees);
+        inspection.obstacle = unchosenTreeObstacle(trees, survey);
     }
     if (inspection.obstacle) {
         inspection.dataset.reset();
@@ -125,10 +64,56 @@ Inspection inspect(const DataSettings& settings, const Job& job) {
     if (!sameTaxa && !chosen) {
         inspection.notes.push_back(survey.taxonDifference);
     }
+    describeShownTree(trees.tree(shown), survey.entries[shown].dated, inspection);
+    inspection.skipped = trees.skippedCount();
     inspection.trees = std::move(survey.entries);
     inspection.sameTaxa = sameTaxa;
     inspection.runs = trees.isTrace() ? trees.runCount() : 0;
     return inspection;
+}
+
+/// A NEXUS file that has trees counts as trees, whatever else it holds.
+FileKind kindOfText(const TextFile& text, const Job& job) {
+    const TextFormat format = recogniseFormat(text);
+    if (format == TextFormat::Fasta || format == TextFormat::Phylip) {
+        return FileKind::Alignment;
+    }
+    if (format != TextFormat::Nexus) {
+        return format == TextFormat::Table ? FileKind::Traits : FileKind::Trees;
+    }
+    for (NexusCommands commands(text); commands.next();) {
+        if (commands.name() == "tree" || commands.name() == "utree") {
+            return FileKind::Trees;
+        }
+    }
+    const auto blocks = characterBlocks(text, job);
+    const bool sequences = std::any_of(blocks.begin(), blocks.end(), [](const CharacterBlock& block) {
+        return block.type == DataType::Nucleotide || block.type == DataType::Protein;
+    });
+    return sequences ? FileKind::Alignment : blocks.empty() ? FileKind::Trees : FileKind::Traits;
+}
+
+} // namespace
+
+std::string Obstacle::withRemedy() const {
+    return repair.empty() ? message : fmt::format("{} The repair on offer (--repair): {}", message, repair);
+}
+
+FileKind recogniseFile(const std::filesystem::path& file, const Job& job) {
+    const std::string bytes = loadBytes(file, job);
+    return isZipArchive(bytes) ? FileKind::Traits : kindOfText(decodeText(file.string(), bytes), job);
+}
+
+Inspection inspect(const DataSettings& settings, const Job& job) {
+    return inspectTrees(loadTreeFile(settings.treeFile, job.part(0, 0.3, "Reading the trees")), settings, job);
+}
+
+std::variant<Inspection, AlignmentFile> inspectAnyFile(const DataSettings& settings, const Job& job) {
+    TextFile text = loadText(settings.treeFile, job.part(0, 0.3, "Reading the file"));
+    if (settings.traitFile.empty() && kindOfText(text, job) == FileKind::Alignment) {
+        return readAlignment(text, job);
+    }
+    return inspectTrees({std::move(text), job}, settings, job);
 }
 
 } // namespace ramify

@@ -2,10 +2,13 @@
 
 #include "data/dataset.h"
 #include "data/suggestions.h"
+#include "io/alignment_file.h"
+#include "io/annotations.h"
 #include "tree/tree.h"
 
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace ramify {
@@ -81,9 +84,18 @@ struct Inspection {
     TipStates shownStates = {};
     /// The number of runs if the file is an MCMC trace, otherwise 0.
     std::size_t runs = 0;
+    /// The trees that were cut short, and are not in `trees`.
+    std::size_t skipped = 0;
+    /// In `shown`, not counting the three branches at the base of an undated tree.
+    NodeId polytomies = 0;
+    /// The 95% interval that the file gives for the age of the crown of `shown`.
+    std::optional<AgeInterval> crownInterval = {};
 };
 
 /// An InputError only where no tree can be read at all.
 Inspection inspect(const DataSettings& settings, const Job& job);
+
+/// The same, or the alignment if that is what the settings' tree file holds.
+std::variant<Inspection, AlignmentFile> inspectAnyFile(const DataSettings& settings, const Job& job);
 
 } // namespace ramify

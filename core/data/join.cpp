@@ -108,7 +108,7 @@ private:
 
     std::size_t chooseTraitColumn() {
         if (!m_settings.traitColumn.empty()) {
-            const auto column = findColumn(m_table.columns, m_settings.traitColumn);
+            const auto column = findColumn(m_table, m_settings.traitColumn);
             if (!column || *column == m_table.nameColumn) {
                 fail(fmt::format("has no column \"{}\" for the trait. The names are in {}, and the columns are {}.",
                                  excerpt(m_settings.traitColumn), excerpt(m_join.nameColumn),

@@ -105,6 +105,10 @@ private:
                                            m_result.join, m_result.notes);
         }
         if (!m_trait) {
+            if (m_trees.hasMatrix()) {
+                note("The file also has a matrix of characters. To take a trait from it, give the file as the trait "
+                     "table too (--traits).");
+            }
             if (!m_settings.mergedStates.empty() || m_settings.dropUncertain) {
                 note("There is no trait, so no states were merged and no tips dropped for their state.");
             }
@@ -279,12 +283,6 @@ std::optional<std::size_t> chosenTree(const TreeFile& trees, const DataSettings&
                                                      *settings.treeIndex + 1));
     }
     return trees.size() == 1 ? 0 : settings.treeIndex;
-}
-
-Obstacle unchosenTreeObstacle(const TreeFile& trees) {
-    return {fmt::format("{}: holds {} trees. Choose one (--tree).", trees.name(), trees.size()),
-            {},
-            Obstacle::SeveralTrees};
 }
 
 std::optional<TraitTable> loadTraitTable(const DataSettings& settings, const std::vector<std::string>& tips,

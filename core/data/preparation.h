@@ -28,8 +28,6 @@ Dataset datasetOf(Inspection inspection);
 /// The settings' tree; nothing if there are several and none was chosen. One past the last is an InputError.
 std::optional<std::size_t> chosenTree(const TreeFile& trees, const DataSettings& settings);
 
-Obstacle unchosenTreeObstacle(const TreeFile& trees);
-
 /// The settings' trait file, laid out for these tips; nothing if there is none.
 std::optional<TraitTable> loadTraitTable(const DataSettings& settings, const std::vector<std::string>& tips,
                                          const Job& job);

@@ -14,6 +14,8 @@
 namespace ramify {
 namespace {
 
+constexpr std::size_t mostTitleRows = 100;
+
 /// With a decimal point or comma.
 bool isMeasurement(std::string_view cell) {
     std::string text(cell);
@@ -63,17 +65,24 @@ class LayoutFinder {
 public:
     LayoutFinder(Table table, const TipIndex& tips, const DataSettings& settings)
         : m_table(std::move(table)), m_tips(tips), m_settings(settings) {
-        std::vector<std::unordered_set<NodeId>> found;
+        struct Found {
+            std::unordered_set<NodeId> tips;
+            std::size_t numbers = 0;
+        };
+        std::vector<Found> found;
         for (const TableRow& row : m_table.rows) {
             found.resize(std::max(found.size(), row.cells.size()));
             for (std::size_t column = 0; column < row.cells.size(); ++column) {
                 if (const NodeId tip = tipOf(row.cells[column]); tip != noNode) {
-                    found[column].insert(tip);
+                    found[column].tips.insert(tip);
+                    found[column].numbers += toCount(row.cells[column]) ? 1 : 0;
                 }
             }
         }
-        for (std::size_t column = 0; column < found.size(); ++column) {
-            m_matches.push_back(holdsRowNumbers(m_table, column) ? 0 : found[column].size());
+        for (const auto& [named, numbers] : found) {
+            // Where tips are numbered, a column of the states 1 and 2 names two of them over and over.
+            const bool holdsStates = numbers >= 2 * named.size();
+            m_matches.push_back(holdsStates || holdsRowNumbers(m_table, m_matches.size()) ? 0 : named.size());
         }
         m_result.nameColumn = std::max_element(m_matches.begin(), m_matches.end()) - m_matches.begin();
     }
@@ -83,6 +92,7 @@ public:
 
     TraitTable run() && {
         m_result.file = m_table.file;
+        m_result.firstNumber = m_table.numbersCharacters ? 0 : 1;
         findUsualWidth();
         const auto header = findHeader();
         nameColumns(header ? &m_table.rows[*header] : nullptr);
@@ -138,7 +148,6 @@ private:
             m_firstData = rows.size() / 2 + (rows.size() == 2 ? 0 : rows.size() % 2);
             m_firstData = std::min(m_firstData, rows.size() - 1);
         }
-        constexpr std::size_t mostTitleRows = 100;
         const std::size_t end = std::min(m_firstData, mostTitleRows);
         for (std::size_t row = 0; row < end; ++row) {
             if (rows[row].cells.size() > 1 && isNameHeading(rows[row].cell(m_result.nameColumn))) {
@@ -203,7 +212,7 @@ private:
     void chooseNameColumn() {
         const auto& columns = m_result.columns;
         if (!m_settings.nameColumn.empty()) {
-            const auto chosen = findColumn(columns, m_settings.nameColumn);
+            const auto chosen = findColumn(m_result, m_settings.nameColumn);
             if (!chosen) {
                 throw InputError({m_table.file}, fmt::format("has no column \"{}\" for the names. Its columns are {}.",
                                                              excerpt(m_settings.nameColumn), listed(columns, 30)));
@@ -268,9 +277,22 @@ private:
     TraitTable m_result;
 };
 
+bool mentions(const Table& sheet, const std::string& heading) {
+    const std::string key = nameKey(heading);
+    const auto top = std::span(sheet.rows).first(std::min(mostTitleRows, sheet.rows.size()));
+    return std::any_of(top.begin(), top.end(), [&](const TableRow& row) {
+        return std::any_of(row.cells.begin(), row.cells.end(), [&](const auto& cell) { return nameKey(cell) == key; });
+    });
+}
+
 } // namespace
 
 TraitTable understandTable(std::vector<Table> sheets, const TipIndex& tips, const DataSettings& settings) {
+    const bool severalSheets = sheets.size() > 1;
+    const auto lacksTrait = [&](const Table& sheet) { return !mentions(sheet, settings.traitColumn); };
+    if (severalSheets && !settings.traitColumn.empty() && !std::all_of(sheets.begin(), sheets.end(), lacksTrait)) {
+        std::erase_if(sheets, lacksTrait);
+    }
     std::optional<LayoutFinder> best;
     std::vector<std::string> fitting;
     for (Table& sheet : sheets) {
@@ -291,18 +313,19 @@ TraitTable understandTable(std::vector<Table> sheets, const TipIndex& tips, cons
     if (fitting.size() > 1) {
         throw InputError(
             {settings.traitFile.string()},
-            fmt::format("the sheets {} all name the tips. Save the one with the trait as a file of its own.",
+            fmt::format("the sheets {} all name the tips. Name a column that only one of them has (--trait), or save "
+                        "that sheet as a file of its own.",
                         listed(fitting)));
     }
     TraitTable table = std::move(*best).run();
-    if (sheets.size() > 1) {
-        table.notes.push_back(
-            fmt::format("The sheet \"{}\" was read, as it names most tips.", excerpt(fitting.front())));
+    if (severalSheets) {
+        table.notes.push_back(fmt::format("The sheet \"{}\" of the workbook was read.", excerpt(fitting.front())));
     }
     return table;
 }
 
-std::optional<std::size_t> findColumn(const std::vector<std::string>& columns, const std::string& wanted) {
+std::optional<std::size_t> findColumn(const TraitTable& table, const std::string& wanted) {
+    const auto& columns = table.columns;
     const std::string key = nameKey(wanted);
     for (std::size_t column = 0; column < columns.size(); ++column) {
         if (nameKey(columns[column]) == key) {
@@ -310,7 +333,7 @@ std::optional<std::size_t> findColumn(const std::vector<std::string>& columns, c
         }
     }
     for (std::size_t column = 0; column < columns.size(); ++column) {
-        if (std::to_string(column + 1) == wanted) {
+        if (std::to_string(column + table.firstNumber) == wanted) {
             return column;
         }
     }

@@ -21,14 +21,17 @@ struct TraitTable {
     /// The rows below the header that have a name.
     std::vector<TableRow> rows;
     std::vector<std::string> notes;
+    /// The number by which the user knows the first column: 0 for the names of a NEXUS matrix, otherwise 1.
+    std::size_t firstNumber = 1;
 };
 
-/// Finds the layout by looking for the tips' names, in the sheet that has most of them. Where no name matches, it is
-/// a best guess that serves for showing the table. A row with more cells than the header is an InputError.
+/// Finds the layout by looking for the tips' names, in the sheet that has the chosen trait and most of them. Where no
+/// name matches, it is a best guess that serves for showing the table. A row with more cells than the header is an
+/// InputError.
 TraitTable understandTable(std::vector<Table> sheets, const TipIndex& tips, const DataSettings& settings);
 
-/// The column with this heading, or with this number from 1.
-std::optional<std::size_t> findColumn(const std::vector<std::string>& columns, const std::string& wanted);
+/// The column with this heading or number.
+std::optional<std::size_t> findColumn(const TraitTable& table, const std::string& wanted);
 
 /// Whether the cells could be a discrete trait: a few states, and neither measurements nor identifiers.
 bool looksDiscrete(std::span<const std::string_view> cells);

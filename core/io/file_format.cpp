@@ -78,8 +78,4 @@ TextFormat recogniseFormat(const TextFile& file) {
                : TextFormat::Table;
 }
 
-bool isZipArchive(std::string_view bytes) {
-    return bytes.starts_with("PK\x03\x04");
-}
-
 } // namespace ramify

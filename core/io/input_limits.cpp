@@ -14,11 +14,11 @@ void checkFileSize(const std::string& file, std::size_t unpacked) {
     }
 }
 
-void checkExpansion(const std::string& file, std::size_t packed, std::size_t unpacked) {
-    if (unpacked > freeExpansionBytes && unpacked > maxExpansion * packed) {
+void checkExpansion(const std::string& file, std::size_t packed, std::size_t unpacked, std::size_t freeBytes) {
+    if (unpacked > freeBytes && unpacked > maxExpansion * packed) {
         throw InputError({file}, fmt::format("expands more than {}-fold, to over {} MB, which trees and tables do not. "
-                                             "If you trust it, unpack it first.",
-                                             maxExpansion, freeExpansionBytes >> 20U));
+                                             "If you trust it, unpack it or save it as plain text.",
+                                             maxExpansion, freeBytes >> 20U));
     }
 }
 

@@ -7,14 +7,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 namespace ramify {
 namespace {
 
-constexpr bool endsNewickWord(char c) {
-    return c == ',' || c == ':' || c == ')' || c == '(' || c == '[' || c == ']' || c == ';' || c == '\n';
-}
+constexpr auto endsNewickWord = [] {
+    std::array<bool, 256> ends{};
+    for (const char c : std::string_view(",:()[];\n")) {
+        ends[c] = true;
+    }
+    return ends;
+}();
 
 /// Until the tips are counted, inner node i is numbered -1 - i.
 class NewickParser {
@@ -78,7 +83,8 @@ private:
 
     std::string_view word() {
         const auto rest = m_scanner.rest();
-        const auto text = rest.substr(0, std::find_if(rest.begin(), rest.end(), endsNewickWord) - rest.begin());
+        const auto end = std::find_if(rest.begin(), rest.end(), [](unsigned char c) { return endsNewickWord[c]; });
+        const auto text = rest.substr(0, end - rest.begin());
         m_scanner.advance(text.size());
         return trimmed(text);
     }

@@ -1,5 +1,7 @@
 #include "io/newick_writer.h"
 
+#include "io/state_coding.h"
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -21,28 +23,22 @@ void appendTipLabel(std::string& text, const std::string& label) {
     }
     text += '\'';
     for (const char c : label) {
-        text.append(c == '\'' ? 2 : 1, c == '\n' ? ' ' : c);
+        text.append(c == '\'' ? 2 : 1, c == '\n' || c == '\r' ? ' ' : c);
     }
     text += '\'';
 }
 
 void appendTipState(std::string& text, const TipStates& states, StateSet set) {
-    std::string value;
-    for (int state = 0; state < states.stateCount(); ++state) {
-        if ((set & onlyState(state)) != 0) {
-            value.append(value.empty() ? "" : "&").append(states.labels[state]);
-        }
+    std::vector<std::string> named;
+    for (StateSet rest = set; rest != 0; rest &= rest - 1) {
+        named.push_back(states.labels[std::countr_zero(rest)]);
     }
-    if (set == states.anyState() && knownState(set) < 0) {
-        value.assign(1, '?');
-    }
+    std::string value = set == states.anyState() && named.size() > 1 ? "?" : stateCell(named);
     // A comment has no way to escape these.
     std::replace(value.begin(), value.end(), '[', '(');
     std::replace(value.begin(), value.end(), ']', ')');
-    std::replace(value.begin(), value.end(), '"', '\'');
     std::replace(value.begin(), value.end(), '\n', ' ');
-    const char* quote = needsNewickQuotes(value) ? "\"" : "";
-    text.append("[&&NHX:state=").append(quote).append(value).append(quote).append("]");
+    text.append("[&&NHX:state=").append(value).append("]");
 }
 
 void appendBranchLength(std::string& text, double length) {

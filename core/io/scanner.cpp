@@ -1,6 +1,5 @@
 #include "io/scanner.h"
 
-#include "io/words.h"
 #include "tree/wording.h"
 
 #include <fmt/core.h>
@@ -12,18 +11,6 @@ namespace ramify {
 Scanner::Scanner(const TextFile& file, const TextSpan& span)
     : m_file(file), m_text(file.text.data(), span.end), m_offset(span.begin), m_countedTo(span.begin),
       m_line(span.line) {}
-
-bool Scanner::take(char c) {
-    const bool next = !atEnd() && m_text[m_offset] == c;
-    m_offset += next ? 1 : 0;
-    return next;
-}
-
-void Scanner::skipBlanks() {
-    while (!atEnd() && isBlank(m_text[m_offset])) {
-        ++m_offset;
-    }
-}
 
 void Scanner::skipBlanksAndComments() {
     for (skipBlanks(); peek() == '['; skipBlanks()) {
@@ -65,7 +52,7 @@ std::string Scanner::quoted() {
 }
 
 std::string_view Scanner::until(std::string_view stops) {
-    const auto text = rest().substr(0, rest().find_first_of(stops));
+    const auto text = rest().substr(0, stops.size() == 1 ? rest().find(stops[0]) : rest().find_first_of(stops));
     m_offset += text.size();
     return text;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/text_file.h"
+#include "io/words.h"
 
 #include <string>
 #include <string_view>
@@ -27,9 +28,19 @@ public:
     std::size_t offset() const { return m_offset; }
     void advance(std::size_t count = 1) { m_offset = std::min(m_offset + count, m_text.size()); }
     /// Passes over `c` if it comes next.
-    bool take(char c);
+    bool take(char c) {
+        const bool next = !atEnd() && m_text[m_offset] == c;
+        m_offset += next ? 1 : 0;
+        return next;
+    }
+    /// Goes back to an offset at or after the last call of line().
+    void retreatTo(std::size_t offset) { m_offset = offset; }
 
-    void skipBlanks();
+    void skipBlanks() {
+        while (!atEnd() && isBlank(m_text[m_offset])) {
+            ++m_offset;
+        }
+    }
     void skipBlanksAndComments();
     /// Passes over blanks, comments and lines that begin with #.
     void skipRemarkLines();

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <map>
 #include <set>
 #include <tuple>
@@ -30,6 +31,11 @@ std::size_t knownAmong(const std::vector<std::string_view>& parts, const StateKe
 }
 
 std::vector<std::string_view> bracketedStates(std::string_view inside, const StateKeys& whole) {
+    if (inside.starts_with('"') && inside.ends_with('"')) {
+        auto quoted = splitAt(inside, "\"");
+        std::erase(quoted, ",");
+        return quoted;
+    }
     if (whole.contains(stateKey(inside))) {
         return {inside};
     }
@@ -86,6 +92,25 @@ std::string commonestSpelling(const Spellings& spellings, std::vector<std::strin
     return label;
 }
 
+/// NA may have meant North America, and wind/water one state, so the user is told.
+void noteReadings(const std::map<std::string_view, std::vector<std::string_view>>& statesOfCells,
+                  std::vector<std::string>& notes) {
+    std::vector<std::string> unknown;
+    std::vector<std::string> several;
+    for (const auto& [cell, states] : statesOfCells) {
+        if (states.size() != 1 && !cell.empty() && cell != "?" && !cell.starts_with('{')) {
+            (states.empty() ? unknown : several).push_back(fmt::format("\"{}\"", cell));
+        }
+    }
+    if (!unknown.empty()) {
+        notes.push_back(fmt::format("{} {} read as unknown.", listed(unknown), unknown.size() == 1 ? "was" : "were"));
+    }
+    if (!several.empty()) {
+        notes.push_back(fmt::format("{} {} read as any one of the states named.", listed(several),
+                                    several.size() == 1 ? "was" : "were"));
+    }
+}
+
 } // namespace
 
 bool isUnknownState(std::string_view cell) {
@@ -101,6 +126,22 @@ std::string stateKey(std::string_view label) {
         label = label.substr(0, point);
     }
     return nameKey(label);
+}
+
+std::string stateCell(const std::vector<std::string>& states) {
+    const auto isPlain = [](const std::string& state) {
+        return std::all_of(state.begin(), state.end(),
+                           [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
+    };
+    if (states.size() == 1 && isPlain(states.front())) {
+        return states.front();
+    }
+    std::string cell;
+    for (std::string state : states) {
+        std::replace(state.begin(), state.end(), '"', '\'');
+        cell.append(cell.empty() ? "{\"" : ",\"").append(state).append("\"");
+    }
+    return cell + '}';
 }
 
 bool stateSortsBefore(const std::string& a, const std::string& b) {
@@ -121,11 +162,14 @@ std::optional<CodedStates> codeStates(std::span<const std::string_view> cells) {
         }
     }
 
+    // Presence and absence may be coded + and -.
+    const bool signs = uses.contains("+") || uses.contains("{\"+\"}");
+    const auto isUnknown = [&](std::string_view cell) { return isUnknownState(cell) && !(signs && cell == "-"); };
     std::map<std::string, Spellings> states;
-    std::unordered_map<std::string_view, std::vector<std::string_view>> parts;
+    std::map<std::string_view, std::vector<std::string_view>> parts;
     for (const auto& [cell, count] : uses) {
-        auto named = isUnknownState(cell) ? std::vector<std::string_view>() : statesInCell(cell, whole);
-        if (std::any_of(named.begin(), named.end(), isUnknownState)) {
+        auto named = isUnknown(cell) ? std::vector<std::string_view>() : statesInCell(cell, whole);
+        if (std::any_of(named.begin(), named.end(), isUnknown)) {
             named.clear();
         }
         for (const std::string_view state : named) {
@@ -152,6 +196,7 @@ std::optional<CodedStates> codeStates(std::span<const std::string_view> cells) {
             sets[cell] |= bits[stateKey(state)];
         }
     }
+    noteReadings(parts, coded.notes);
     coded.cells.reserve(cells.size());
     for (const std::string_view cell : cells) {
         coded.cells.push_back(sets[cell]);

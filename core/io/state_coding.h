@@ -32,6 +32,9 @@ struct CodedStates {
 /// Reads (0 1), {01}, 0&1, 0/1 and the like as "either". Nothing if there are more than TipStates::maxStates states.
 std::optional<CodedStates> codeStates(std::span<const std::string_view> cells);
 
+/// A cell that codeStates reads as just these states, whatever their names hold: 0, {"0","1"} or {"wind/water"}.
+std::string stateCell(const std::vector<std::string>& states);
+
 /// Numbers by value, then text.
 bool stateSortsBefore(const std::string& a, const std::string& b);
 

@@ -50,12 +50,6 @@ Statement readStatement(Scanner& scanner, const Test& beginsAnother) {
     return statement;
 }
 
-std::string lowerCased(std::string word) {
-    std::transform(word.begin(), word.end(), word.begin(),
-                   [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; });
-    return word;
-}
-
 } // namespace
 
 Statement nextNewickTree(Scanner& scanner) {

@@ -89,10 +89,12 @@ void TableBuilder::setCell(std::size_t column, std::string_view text) {
     const std::size_t added = std::max(column + 1, m_row.cells.size()) - m_row.cells.size();
     m_cells += added;
     m_bytes += text.size();
-    if (m_cells > maxTableCells || m_bytes > maxFileBytes || m_table.rows.size() >= maxTableRows) {
-        throw InputError({m_table.file}, fmt::format("the table is too large: Ramify reads up to {} rows and {} cells. "
-                                                     "Keep only the columns with the names and the trait.",
-                                                     maxTableRows, maxTableCells));
+    if (column >= maxTableColumns || m_cells > maxTableCells || m_bytes > maxFileBytes ||
+        m_table.rows.size() >= maxTableRows) {
+        throw InputError({m_table.file},
+                         fmt::format("the table is too large: Ramify reads up to {} rows, {} columns and {} cells. "
+                                     "Keep only the columns with the names and the trait.",
+                                     maxTableRows, maxTableColumns, maxTableCells));
     }
     m_row.cells.resize(m_row.cells.size() + added);
     m_row.cells[column] = text;

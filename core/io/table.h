@@ -27,6 +27,8 @@ struct Table {
     std::vector<TableRow> rows;
     /// The sheet's name, in a workbook.
     std::string sheet = {};
+    /// The file numbers its characters from 1, and the column of names is not one of them.
+    bool numbersCharacters = false;
 };
 
 /// Fills a table cell by cell, and refuses one that grows past the limits.

@@ -23,6 +23,7 @@ public:
     bool isTrace() const { return m_index.trace; }
     std::size_t runCount() const;
     std::size_t skippedCount() const { return m_index.skippedLines.size(); }
+    bool hasMatrix() const { return m_index.hasMatrix; }
     const std::vector<std::string>& notes() const { return m_index.notes; }
 
 private:

@@ -123,6 +123,7 @@ public:
             if (name == "taxlabels") {
                 taxa = addTranslation(readTaxonNumbers({m_file, body.span}));
             } else if (commands.block() != "trees") {
+                m_index.hasMatrix = m_index.hasMatrix || name == "matrix";
                 m_job.throwIfCancelled();
             } else if (name == "begin") {
                 shared.translation = taxa;
@@ -153,17 +154,22 @@ public:
         const std::string_view heading = scanner.until("\n");
         const auto header = splitAt(heading, "\t");
         const std::size_t runColumn = std::find(header.begin(), header.end(), "Replicate_ID") - header.begin();
+        const auto isTree = [](std::string_view cell) { return cell.starts_with('(') || cell.starts_with("[&"); };
         std::unordered_map<std::string_view, std::size_t> runs;
         for (scanner.skipRemarkLines(); !scanner.atEnd(); scanner.skipRemarkLines()) {
             const std::size_t line = scanner.line();
             const std::string_view row = scanner.until("\n");
             const auto cells = splitAt(row, "\t");
-            const auto tree = std::find_if(cells.begin(), cells.end(), [](auto cell) { return cell.starts_with('('); });
+            const auto tree = std::find_if(cells.begin(), cells.end(), isTree);
             if (tree == cells.end() || cells.size() != header.size()) {
                 if (row != heading) {
                     m_index.skippedLines.push_back(line);
                 }
                 continue;
+            }
+            if (m_index.records.empty() && std::any_of(tree + 1, cells.end(), isTree)) {
+                m_index.notes.push_back(fmt::format("Each row has several trees, and those in the column {} were read.",
+                                                    excerpt(header[tree - cells.begin()])));
             }
             TreeRecord record;
             record.name = fmt::format("{} {}", header.front(), cells.front());
@@ -179,7 +185,9 @@ public:
             std::rethrow_exception(m_firstDamage);
         }
         if (m_index.records.empty()) {
-            throw InputError({m_file.name}, "holds no tree.");
+            throw InputError({m_file.name}, m_index.hasMatrix ? "holds a matrix of characters, but no tree. A trait "
+                                                                "table goes with a tree (--traits)."
+                                                              : "holds no tree.");
         }
         if (const auto& lines = m_index.skippedLines; !lines.empty()) {
             std::vector<std::string> names(lines.size());
@@ -209,6 +217,8 @@ private:
             throw InputError({m_file.name}, fmt::format("holds more than {} trees. Thin the sample.", maxTrees));
         }
         record.span = statement.span;
+        // With its semicolon, a tree that lacks a bracket is not mistaken for one that was cut short.
+        record.span.end += m_file.text[record.span.end] == ';' ? 1 : 0;
         try {
             readTreeHeading(m_file, record);
             if (!statement.closed) {

@@ -37,6 +37,8 @@ struct TreeIndex {
     std::vector<Translation> translations;
     /// The trees are the states of an MCMC run, in time order.
     bool trace = false;
+    /// The file is NEXUS, and has a matrix of characters too.
+    bool hasMatrix = false;
     /// The lines of trees that were cut short, and are left out.
     std::vector<std::size_t> skippedLines;
     std::vector<std::string> notes;

@@ -9,6 +9,16 @@
 
 namespace ramify {
 
+std::string_view firstWord(std::string_view text) {
+    return text.substr(0, std::find_if(text.begin(), text.end(), isBlank) - text.begin());
+}
+
+std::string lowerCased(std::string word) {
+    std::transform(word.begin(), word.end(), word.begin(),
+                   [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; });
+    return word;
+}
+
 std::string_view trimmed(std::string_view text) {
     constexpr std::string_view noBreakSpace = "\xC2\xA0";
     while (!text.empty() && (isBlank(text.front()) || text.starts_with(noBreakSpace))) {
@@ -51,6 +61,12 @@ std::optional<double> toNumber(std::string_view text) {
         return std::nullopt;
     }
     return number;
+}
+
+std::optional<std::size_t> toCount(std::string_view text) {
+    std::size_t count = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(count) : std::nullopt;
 }
 
 std::string nameKey(std::string_view name) {

@@ -13,6 +13,17 @@ constexpr bool isBlank(char c) {
     return static_cast<unsigned char>(c) <= ' ';
 }
 
+/// Whether a byte of UTF-8 is any but the first of its character.
+constexpr bool continuesCharacter(char c) {
+    return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U;
+}
+
+/// Up to the first blank.
+std::string_view firstWord(std::string_view text);
+
+/// Only ASCII letters change.
+std::string lowerCased(std::string word);
+
 /// Without blanks or no-break spaces at either end.
 std::string_view trimmed(std::string_view text);
 
@@ -25,6 +36,9 @@ bool startsWithKeyword(std::string_view text, std::string_view keyword);
 
 /// The finite number that the whole of `text` spells.
 std::optional<double> toNumber(std::string_view text);
+
+/// The number that `text` spells in digits alone.
+std::optional<std::size_t> toCount(std::string_view text);
 
 /// What is left of a name when case, spaces and underscores are evened out. Names with one key are one name.
 std::string nameKey(std::string_view name);

@@ -27,18 +27,21 @@ void DatedTree::sortByAge() {
                        [](const Split& a, const Split& b) { return a.age < b.age; })) {
         return;
     }
-    std::vector<NodeId> order(m_splits.size());
-    std::iota(order.begin(), order.end(), tipCount());
-    // Stable, so that a parent as old as its child stays after it.
-    std::stable_sort(order.begin(), order.end(), [&](NodeId a, NodeId b) { return age(a) < age(b); });
+    // Ties go by number, so that a parent as old as its child stays after it.
+    std::vector<std::pair<double, NodeId>> order;
+    order.reserve(m_splits.size());
+    for (NodeId node = tipCount(); node < nodeCount(); ++node) {
+        order.emplace_back(age(node), node);
+    }
+    std::sort(order.begin(), order.end());
 
     std::vector<NodeId> renumbered(nodeCount());
     std::iota(renumbered.begin(), renumbered.end(), 0);
     std::vector<Split> sorted;
     sorted.reserve(m_splits.size());
-    for (const NodeId node : order) {
+    for (const auto& [nodeAge, node] : order) {
         renumbered[node] = tipCount() + static_cast<NodeId>(sorted.size());
-        sorted.push_back({{renumbered[children(node)[0]], renumbered[children(node)[1]]}, age(node)});
+        sorted.push_back({{renumbered[children(node)[0]], renumbered[children(node)[1]]}, nodeAge});
     }
     m_splits = std::move(sorted);
 }

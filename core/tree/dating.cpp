@@ -6,10 +6,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <tuple>
-#include <unordered_set>
+#include <utility>
 
 namespace ramify {
 namespace {
@@ -85,9 +86,14 @@ private:
     }
 
     bool checkNames() {
-        std::unordered_set<std::string_view> seen(m_kept.tips.size());
+        // Open addressing: a std::unordered_set would allocate for each tip of each tree of a large set.
+        std::vector<NodeId> slots(std::bit_ceil(2 * m_kept.tips.size()), noNode);
         for (const NodeId tip : m_kept.tips) {
-            if (!seen.insert(m_tree.labels[tip]).second) {
+            std::size_t slot = std::hash<std::string>()(m_tree.labels[tip]) & (slots.size() - 1);
+            while (slots[slot] != noNode && m_tree.labels[slots[slot]] != m_tree.labels[tip]) {
+                slot = (slot + 1) & (slots.size() - 1);
+            }
+            if (std::exchange(slots[slot], tip) != noNode) {
                 return refuse(
                     {fmt::format("the tip {} appears twice. Give each tip a name of its own.", nameOf(tip)), {}});
             }
@@ -140,19 +146,31 @@ private:
             strays.size() > 1
                 ? fmt::format(", and {} also out of line", counted(strays.size() - 1, "other tip is", "other tips are"))
                 : "");
-        if (std::abs(gap) <= movableShare * m_present) {
-            for (const NodeId tip : strays) {
-                m_lengths[tip] += m_present - depth(tip);
-            }
-            return mendIfAsked(fault, fmt::format("move {} to the present", namesOf(strays)));
-        }
-        m_keep.resize(m_tree.tipCount(), true);
+        std::vector<NodeId> moved;
+        std::vector<NodeId> dropped;
         for (const NodeId tip : strays) {
+            (std::abs(m_present - depth(tip)) <= movableShare * m_present ? moved : dropped).push_back(tip);
+        }
+        for (const NodeId tip : moved) {
+            m_lengths[tip] += m_present - depth(tip);
+        }
+        std::string repair = moved.empty() ? "" : fmt::format("move {} to the present", namesOf(moved));
+        if (!dropped.empty()) {
+            repair = fmt::format("drop {}{}{}", namesOf(dropped), moved.empty() ? "" : ", and ", repair);
+            dropTips(dropped);
+        }
+        return mendIfAsked(fault, repair);
+    }
+
+    /// The crown may move down, and depths are measured from it.
+    void dropTips(const std::vector<NodeId>& tips) {
+        m_keep.resize(m_tree.tipCount(), true);
+        for (const NodeId tip : tips) {
             m_keep[tip] = false;
         }
-        m_kept = KeptTree(m_tree, m_keep);
-        m_present = m_kept.height;
-        return mendIfAsked(fault, "drop " + namesOf(strays));
+        KeptTree kept(m_tree, m_keep);
+        m_present -= depth(kept.crown);
+        m_kept = std::move(kept);
     }
 
     /// Ages are summed from the tips, so that rounding in old branches does not swamp young nodes.
@@ -274,6 +292,8 @@ private:
         const auto tipCount = static_cast<NodeId>(m_kept.tips.size());
         std::vector<std::string> labels;
         std::vector<DatedTree::Split> splits;
+        labels.reserve(tipCount);
+        splits.reserve(tipCount);
         // The children of a node lie side by side in `clades`, and end at `ends[node]` once they are all there.
         std::vector<NodeId> ends(m_tree.nodeCount() + 1);
         for (NodeId node = 0; node < m_tree.nodeCount(); ++node) {

@@ -61,7 +61,8 @@ TipLevel tipLevel(const KeptTree& kept) {
     std::stable_sort(level.strays.begin(), level.strays.end(), [&](NodeId a, NodeId b) {
         return std::abs(depth(a) - level.present) > std::abs(depth(b) - level.present);
     });
-    level.dated = level.present > 0 && 2 * level.strays.size() < kept.tips.size();
+    const bool coarselyRounded = depth(byDepth.front()) >= (1 - coarseRounding) * kept.height;
+    level.dated = level.present > 0 && (2 * level.strays.size() < kept.tips.size() || coarselyRounded);
     return level;
 }
 

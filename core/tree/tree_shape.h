@@ -9,6 +9,8 @@ namespace ramify {
 
 /// Tips that differ in age, and branches that are negative, by at most this share of the crown age count as rounding.
 constexpr double roundingTolerance = 0.005;
+/// Tips that all end within this share of the crown age are those of a dated tree written with too few digits.
+constexpr double coarseRounding = 0.02;
 
 /// What is left of a tree when only some of its tips are kept. At least one is.
 struct KeptTree {
@@ -38,7 +40,7 @@ struct TipLevel {
     double present = 0;
     /// The tips that end before or after the others by more than rounding, the farthest first.
     std::vector<NodeId> strays;
-    /// Most tips end together, so the lengths can be times.
+    /// Most tips end together, or all nearly do, so the lengths can be times.
     bool dated = false;
 };
 

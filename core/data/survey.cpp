@@ -1,0 +1,74 @@
+#include "data/survey.h"
+
+#include "base/parallel.h"
+#include "tree/tree_shape.h"
+#include "tree/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+namespace ramify {
+namespace {
+
+/// Also sets `taxa` to a hash of the tips' names that does not depend on their order.
+TreeEntry describeTree(const TreeFile& trees, std::size_t index, std::size_t& taxa) {
+    TreeEntry entry{trees.record(index).name, 0, false, std::numeric_limits<double>::quiet_NaN()};
+    try {
+        const Tree tree = trees.tree(index).tree;
+        const KeptTree whole(tree);
+        entry.tips = tree.tipCount();
+        entry.dated = tipLevel(whole).dated;
+        entry.crownAge = whole.height;
+        for (const std::string& label : tree.labels) {
+            taxa += std::hash<std::string>()(label);
+        }
+    } catch (const InputError& error) {
+        entry.error = error.what();
+    }
+    return entry;
+}
+
+std::string taxonDifference(const TreeFile& trees, std::size_t first, std::size_t other) {
+    auto before = trees.tree(first).tree.labels;
+    auto after = trees.tree(other).tree.labels;
+    std::sort(before.begin(), before.end());
+    std::sort(after.begin(), after.end());
+    const auto onlyIn = [](const auto& these, const auto& those) {
+        std::vector<std::string> names;
+        std::set_difference(these.begin(), these.end(), those.begin(), those.end(), std::back_inserter(names));
+        return names.empty() ? "none" : listed(names, 3);
+    };
+    return fmt::format("The trees are not one sample, since their tips differ: compared with tree {}, tree {} adds {} "
+                       "and lacks {}.",
+                       first + 1, other + 1, onlyIn(after, before), onlyIn(before, after));
+}
+
+} // namespace
+
+Survey surveyTrees(const TreeFile& trees, const Job& job) {
+    Survey survey{std::vector<TreeEntry>(trees.size()), 0, {}};
+    std::vector<std::size_t> taxa(trees.size());
+    parallelFor(trees.size(), job, [&](std::size_t i) { survey.entries[i] = describeTree(trees, i, taxa[i]); });
+    while (!survey.entries[survey.firstReadable].error.empty()) {
+        if (++survey.firstReadable == trees.size()) {
+            throw InputError(survey.entries.front().error);
+        }
+    }
+    for (std::size_t i = survey.firstReadable; i < trees.size() && survey.taxonDifference.empty(); ++i) {
+        if (survey.entries[i].error.empty() && taxa[i] != taxa[survey.firstReadable]) {
+            survey.taxonDifference = taxonDifference(trees, survey.firstReadable, i);
+        }
+    }
+    return survey;
+}
+
+Obstacle unchosenTreeObstacle(const TreeFile& trees, const Survey& survey) {
+    return {fmt::format("{}: holds {} trees. {}{}Choose one (--tree).", trees.name(), trees.size(),
+                        survey.taxonDifference, survey.taxonDifference.empty() ? "" : " "),
+            {},
+            Obstacle::SeveralTrees};
+}
+
+} // namespace ramify

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "io/text_file.h"
+#include "tree/alignment.h"
+
+#include <string>
+#include <vector>
+
+namespace ramify {
+
+struct AlignmentFile {
+    Alignment alignment;
+    /// As it was understood, such as "PHYLIP (strict, interleaved)".
+    std::string format;
+    /// The readings that were not literal.
+    std::vector<std::string> notes;
+};
+
+/// DNA or RNA in FASTA, PHYLIP or NEXUS. Anything else, protein included, is an InputError.
+AlignmentFile readAlignment(const TextFile& file, const Job& job);
+
+} // namespace ramify

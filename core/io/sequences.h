@@ -1,0 +1,39 @@
+#pragma once
+
+#include "io/text_file.h"
+#include "tree/alignment.h"
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ramify {
+
+/// Named sequences as a file gives them, before they are known to be an alignment.
+struct Sequences {
+    struct Row {
+        std::string name;
+        std::size_t line = 0;
+        std::vector<BaseSet> bases = {};
+    };
+
+    std::string format;
+    std::vector<Row> rows = {};
+    std::vector<std::string> notes = {};
+    bool hasUracil = false;
+
+    /// The new row, which has no bases yet.
+    Row& add(std::string_view name, const Location& location);
+    /// Adds the codes in `text` to a row, passing over blanks. Any other character is an InputError.
+    void append(Row& row, std::string_view text, const Location& location);
+};
+
+[[noreturn]] void refuseProtein(const Location& location);
+
+Sequences readFasta(const TextFile& file, const Job& job);
+
+/// The file does not say whether it is strict or relaxed, sequential or interleaved, so this finds the layout that
+/// fits the counts in its first line.
+Sequences readPhylip(const TextFile& file, const Job& job);
+
+} // namespace ramify

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "base/job.h"
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+struct zip;
+
+namespace ramify {
+
+/// Whether the bytes are a zip archive, as an xlsx workbook is.
+bool isZipArchive(std::string_view bytes);
+
+/// The members of a zip archive, whose bytes must outlive it. Damage is an InputError, and so is unpacking more than
+/// the limits allow, counted over all the members that are read.
+class ZipArchive {
+public:
+    ZipArchive(std::string name, std::string_view bytes);
+
+    /// Nothing if there is no such member.
+    std::optional<std::string> read(const std::string& member, const Job& job);
+
+private:
+    [[noreturn]] void refuse() const;
+
+    std::string m_name;
+    std::size_t m_packed;
+    std::size_t m_unpacked = 0;
+    std::unique_ptr<zip, void (*)(zip*)> m_zip;
+};
+
+} // namespace ramify

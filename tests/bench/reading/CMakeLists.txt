@@ -1,0 +1,1 @@
+ramify_benchmark(reading ramify_data)

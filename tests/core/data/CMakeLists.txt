@@ -1,0 +1,1 @@
+ramify_tests(data ramify_data ${ZIP_LIBRARY})

@@ -1,0 +1,1 @@
+ramify_tests(tree ramify_io)
