@@ -22,7 +22,11 @@ struct NetworkEntry {
 /// By name. The one that has a model's name is that model's default.
 std::vector<NetworkEntry> bundledNetworks();
 
-/// A bundled network's name, or a bundle's folder. It is read whole, so a damaged one is an InputError here.
+bool isBundled(const std::string& reference);
+/// A reference is a bundled network's name, or a bundle's folder. One that is neither is an InputError.
+std::filesystem::path networkFolder(const std::string& reference);
+
+/// The bundle is read whole, so a damaged one is an InputError here.
 NetworkEntry findNetwork(const std::string& reference);
 
 /// Why a network cannot be used on the data, each as a clause such as "it needs a trait with two states"; empty if it

@@ -231,6 +231,16 @@ void TreeSetReader::refuseTreeCount(std::size_t trees) const {
                                  counted(size(), "row"), m_treeFile.string(), counted(trees, "tree")));
 }
 
+std::filesystem::path setStem(const std::filesystem::path& path) {
+    const std::string name = path.string();
+    for (const std::string_view ending : {".nwk.gz", ".tsv"}) {
+        if (name.ends_with(ending)) {
+            return name.substr(0, name.size() - ending.size());
+        }
+    }
+    return path;
+}
+
 TreeSet readTreeSet(const std::filesystem::path& set, const Job& job) {
     TreeSetReader reader(set, job.quiet());
     TreeSet result{reader.parameters(), {}};

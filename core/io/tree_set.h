@@ -19,6 +19,9 @@ struct TreeSet {
     std::vector<SetEntry> entries;
 };
 
+/// The path of a set without its endings, given that or the path of either of its files.
+std::filesystem::path setStem(const std::filesystem::path& path);
+
 /// `set` is the path without its endings.
 TreeSet readTreeSet(const std::filesystem::path& set, const Job& job);
 

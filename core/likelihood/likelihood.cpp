@@ -32,21 +32,6 @@ std::vector<int> canonicalStateOrder(const DatedTree& tree, const TipStates& sta
     return order;
 }
 
-/// Tips over the species that they stand for.
-double pooledSampling(const TipStates& states, const std::vector<double>& sampling) {
-    if (sampling.size() == 1) {
-        return sampling[0];
-    }
-    assert(std::ssize(sampling) == states.stateCount());
-    double species = 0;
-    for (const StateSet tip : states.tips) {
-        for (int state = 0; state < states.stateCount(); ++state) {
-            species += (tip & onlyState(state)) != 0 ? 1 / (sampling[state] * std::popcount(tip)) : 0;
-        }
-    }
-    return std::min(1.0, static_cast<double>(states.tips.size()) / species);
-}
-
 bool arePossible(std::span<const double> values, const Rates& process) {
     return std::ranges::all_of(values, [](double value) { return value >= 0 && value < 1e150; }) &&
            std::ranges::any_of(process.speciation, [](double rate) { return rate > 0; });

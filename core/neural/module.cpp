@@ -43,6 +43,12 @@ std::unique_ptr<Backend> createBackend(const Layout& layout, Device device, std:
     return backend;
 }
 
+void requireDevice(Device device) {
+    if (device == Device::Cuda) {
+        createBackend({.extras = 1, .dense = {}, .targets = 1}, device, 0);
+    }
+}
+
 std::string deviceTitle(const Backend& backend) {
     return backend.onCuda() ? "CUDA" : "CPU";
 }

@@ -50,6 +50,10 @@ std::vector<std::string> reasonsUnsuited(const NetworkCard& card, const Observat
         return {states.empty() ? "it needs a trait with two states"
                                : fmt::format("it needs a trait with two states, not {}", states.stateCount())};
     }
+    if (!card.stateLabels.empty() && !card.isSymmetric() && states.labels != card.stateLabels) {
+        reasons.push_back(fmt::format("its states are called {} and {}, so rename yours to say which is which",
+                                      card.stateLabels[0], card.stateLabels[1]));
+    }
     if (!range.tips.contains(tree.tipCount())) {
         reasons.push_back(fmt::format("it learnt from trees of {:.0f} to {:.0f} tips, and this one has {}",
                                       range.tips.low, range.tips.high, tree.tipCount()));

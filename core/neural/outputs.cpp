@@ -58,7 +58,8 @@ OutputRules::OutputRules(const NetworkCard& card) {
     const std::vector<Quantity>& quantities = m_model->quantities();
     for (std::size_t output = 0; output < card.outputs.size() && m_complete; ++output) {
         const std::size_t quantity = m_quantities[output] = placeOfName(quantities, card.outputs[output].name);
-        m_complete = quantity < quantities.size();
+        m_complete = quantity < quantities.size() && card.outputs.size() == quantities.size() &&
+                     placeOfName(card.outputs, card.outputs[output].name) == output;
         if (m_complete && quantities[quantity].kind == Kind::NetDifference) {
             m_mirrors[output].sign = -1;
         } else if (m_complete) {

@@ -28,7 +28,7 @@ public:
 
     explicit OutputRules(const NetworkCard& card);
 
-    /// Every output is a quantity of the model, and the learnt ones determine all.
+    /// The outputs are the quantities of the model, and the learnt ones determine all.
     bool complete() const { return m_complete; }
     const Mirror& mirror(std::size_t output) const { return m_mirrors[output]; }
     /// The place of an output among the model's quantities.

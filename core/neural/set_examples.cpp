@@ -80,10 +80,10 @@ public:
             recipe.transitionRatio) {
             throw InputError("A set brings its own ranges of tips, sampling and parameters, so none can be chosen.");
         }
-        TreeSetReader set(recipe.set, job);
+        TreeSetReader set(setStem(recipe.set), job);
         const std::vector<std::string>& columns = set.parameters();
         if (columns.empty() || columns.size() > maxOutputs) {
-            throw InputError({recipe.set.string() + ".tsv"},
+            throw InputError({setStem(recipe.set).string() + ".tsv"},
                              fmt::format("needs 1 to {} columns of parameters beside sampling.", maxOutputs));
         }
         const std::vector<int> powers = timePowers(columns, recipe);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "io/tree_set.h"
 #include "neural/calibration.h"
 #include "neural/examples.h"
 #include "neural/module.h"
@@ -55,7 +56,7 @@ NetworkCard draftCard(const Recipe& recipe, const Examples& examples, const Job&
     card.architecture = architecture.name;
     card.name = recipe.name;
     if (card.name.empty()) {
-        card.name = recipe.models.empty() ? recipe.set.filename().string()
+        card.name = recipe.models.empty() ? setStem(recipe.set).filename().string()
                     : card.isClassifier() ? "classifier"
                                           : card.model;
         card.name += architecture.learnsQuantiles ? "" : "-" + architecture.name;

@@ -1,6 +1,7 @@
 #include "tree/tip_states.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace ramify {
 
@@ -16,6 +17,20 @@ std::vector<std::size_t> TipStates::counts() const {
 
 std::size_t TipStates::uncertainCount() const {
     return std::count_if(tips.begin(), tips.end(), [](StateSet set) { return knownState(set) < 0; });
+}
+
+double pooledSampling(const TipStates& states, const std::vector<double>& sampling) {
+    if (sampling.size() == 1) {
+        return sampling[0];
+    }
+    assert(std::ssize(sampling) == states.stateCount());
+    double species = 0;
+    for (const StateSet tip : states.tips) {
+        for (int state = 0; state < states.stateCount(); ++state) {
+            species += (tip & onlyState(state)) != 0 ? 1 / (sampling[state] * std::popcount(tip)) : 0;
+        }
+    }
+    return std::min(1.0, static_cast<double>(states.tips.size()) / species);
 }
 
 } // namespace ramify

@@ -38,4 +38,7 @@ struct TipStates {
     std::size_t uncertainCount() const;
 };
 
+/// The tips over the species that they stand for, given one sampling fraction or one for each state.
+double pooledSampling(const TipStates& states, const std::vector<double>& sampling);
+
 } // namespace ramify

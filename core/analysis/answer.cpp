@@ -1,0 +1,118 @@
+#include "analysis/answer.h"
+
+#include "tree/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+namespace ramify {
+namespace {
+
+using Kind = Quantity::Kind;
+
+constexpr std::size_t mostValuesInASentence = 8;
+
+std::string valueWithInterval(const Estimate& estimate) {
+    const auto end = [](double value) { return std::isfinite(value) ? fmt::format("{:.3g}", value) : "no limit"; };
+    if (estimate.low == estimate.high) {
+        return fmt::format("{:.3g} (fixed)", estimate.value);
+    }
+    return fmt::format("{:.3g} ({} to {})", estimate.value, end(estimate.low), end(estimate.high));
+}
+
+/// The headline's values of one kind, each with the state and hidden class that it belongs to.
+std::string valuesOfKind(const EstimateResult& result, Kind kind) {
+    std::vector<std::string> values;
+    for (const Estimate& estimate : result.estimates) {
+        const Quantity& quantity = estimate.quantity;
+        if (estimate.method != result.headline || quantity.kind != kind) {
+            continue;
+        }
+        std::string& value = values.emplace_back(valueWithInterval(estimate));
+        if (quantity.state >= 0) {
+            value += " in state " + excerpt(result.dataset.states.labels[quantity.state]);
+        }
+        if (quantity.hiddenClass >= 0) {
+            value += fmt::format("{} hidden class {}", quantity.state >= 0 ? " of" : " in", quantity.hiddenClass + 1);
+        }
+    }
+    return listed(values, mostValuesInASentence);
+}
+
+std::string networkAnswer(const EstimateResult& result) {
+    std::vector<std::string> values;
+    values.reserve(result.estimates.size());
+    for (const Estimate& estimate : result.estimates) {
+        values.push_back(fmt::format("{} at {}", estimate.quantity.name, valueWithInterval(estimate)));
+    }
+    return fmt::format(
+        "The network {} puts {}, with 95% intervals in brackets. Its model has no likelihood to check this against.",
+        result.modelName, listed(values, mostValuesInASentence));
+}
+
+/// What a difference between the states' rates may be taken for; empty where the verdict has said it.
+std::string standingOfDifference(const EstimateResult& result) {
+    const auto verdict = result.comparison ? result.comparison->verdict : Comparison::Verdict::Untested;
+    if (verdict == Comparison::Verdict::Untested) {
+        return "A difference between the states is untested: rates that vary for other reasons look the same under "
+               "this "
+               "model. Compare it with the hidden-state models before crediting the trait.";
+    }
+    if (verdict == Comparison::Verdict::Supported) {
+        return {};
+    }
+    return "These rates describe the species in each state. Given the comparison, do not report their difference as an "
+           "effect of the trait.";
+}
+
+} // namespace
+
+std::vector<std::string> answerOf(const EstimateResult& result) {
+    if (!result.model) {
+        return {networkAnswer(result)};
+    }
+    std::vector<std::string> answer;
+    if (result.comparison) {
+        answer.push_back(result.comparison->sentence);
+    }
+    const std::string& unit = result.dataset.settings.timeUnit;
+    answer.push_back(fmt::format("Under {}, the speciation rate is {}, and the extinction rate {}.", result.modelTitle,
+                                 valuesOfKind(result, Kind::Speciation), valuesOfKind(result, Kind::Extinction)));
+    if (const std::string net = valuesOfKind(result, Kind::Net); !net.empty()) {
+        answer.push_back(fmt::format("Net diversification is {}.", net));
+    }
+    answer.push_back(fmt::format(
+        "Rates are per lineage per {}; these are {} in brackets.", unit.empty() ? "unit of the tree's time" : unit,
+        result.headline == Method::Posterior ? "posterior medians with 95% credible intervals"
+                                             : "maximum-likelihood estimates with 95% profile intervals"));
+    if (const std::string standing = standingOfDifference(result);
+        result.model->traitDependent() && !standing.empty()) {
+        answer.push_back(standing);
+    }
+    return answer;
+}
+
+std::optional<Warning> adequacyWarning(const Model& model, const Adequacy& adequacy) {
+    if (!adequacy.poor()) {
+        return std::nullopt;
+    }
+    std::vector<std::string> faults;
+    for (const AdequacyStatistic& statistic : adequacy.statistics) {
+        if (statistic.rejects) {
+            const bool high = statistic.observed > statistic.simulated[statistic.simulated.size() / 2];
+            std::string& fault =
+                faults.emplace_back(fmt::format("{} is too {}", statistic.name, high ? "high" : "low"));
+            fault[0] = static_cast<char>(std::tolower(fault[0]));
+        }
+    }
+    return Warning{
+        "poor-fit",
+        fmt::format("Trees simulated from the fitted {} do not look like this one, whose {}. The model leaves "
+                    "something out, so its rates may be off by more than their intervals show.",
+                    model.title(), listed(faults, faults.size()))};
+}
+
+} // namespace ramify

@@ -1,0 +1,27 @@
+#include "analysis/batch.h"
+
+#include "base/error.h"
+#include "base/parallel.h"
+#include "data/dataset_series.h"
+
+namespace ramify {
+
+std::vector<TreeEstimate> estimateEachTree(const DataSettings& data, const EstimateSettings& settings, const Job& job) {
+    const DatasetSeries series(data, OneState::Refuse, job.part(0, 0.02, "Reading the trees"));
+    const std::vector<std::size_t> indices = series.indices();
+    std::vector<TreeEstimate> estimates(indices.size());
+    parallelFor(indices.size(), job.part(0.02, 1, "Analysing the trees"), [&](std::size_t place) {
+        const TreeOutcome outcome = series.outcome(indices[place]);
+        TreeEstimate& tree = estimates[place] = {outcome.index, outcome.name, std::nullopt, outcome.error};
+        try {
+            if (outcome.dataset) {
+                tree.result = estimate(*outcome.dataset, settings, job.quiet());
+            }
+        } catch (const InputError& error) {
+            tree.error = error.what();
+        }
+    });
+    return estimates;
+}
+
+} // namespace ramify

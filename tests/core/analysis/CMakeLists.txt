@@ -1,0 +1,1 @@
+ramify_tests(analysis ramify_analysis ramify_io)

@@ -1,0 +1,1 @@
+ramify_tests(checks ramify_checks ramify_data ramify_simulate)

@@ -1,0 +1,1 @@
+ramify_tests(neural ramify_encode ramify_io ramify_neural)
