@@ -1,5 +1,7 @@
 #pragma once
 
+#include "analysis/classification.h"
+#include "analysis/comparison.h"
 #include "base/job.h"
 
 #include <filesystem>
@@ -8,16 +10,20 @@
 namespace ramify {
 
 struct Assessment;
-struct Comparison;
-struct Dataset;
+struct Document;
 struct EstimateResult;
 struct TreeEstimate;
 
 /// Each writes the result's tables as CSV, its figures as PDF, SVG and PNG, and a self-contained report.html.
 /// They need a QApplication: see Offscreen in shell/application.h.
+void writeReportFolder(const Document& document, const std::filesystem::path& folder, const Job& job);
 void writeReportFolder(const EstimateResult& result, const std::filesystem::path& folder, const Job& job);
 void writeReportFolder(const Dataset& dataset, const Comparison& comparison, const std::filesystem::path& folder,
                        const Job& job);
+/// The same with the classifier's probabilities, the seed and the conditioning.
+void writeReportFolder(const Dataset& dataset, const Comparison& comparison,
+                       const std::optional<Classification>& classification, const CompareSettings& settings,
+                       const std::filesystem::path& folder, const Job& job);
 void writeReportFolder(const Assessment& assessment, const std::filesystem::path& folder, const Job& job);
 void writeReportFolder(const std::vector<TreeEstimate>& batch, const std::filesystem::path& folder, const Job& job);
 

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <QColor>
+#include <QPointF>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ramify {
+
+enum class Marker { None, Circle, Square, Diamond, Swatch };
+
+/// Sizes are in pixels of 1/96 inch, on the screen and on paper alike.
+struct Style {
+    QColor colour{};
+    Qt::PenStyle line = Qt::SolidLine;
+    double width = 1.5;
+    Marker marker = Marker::None;
+    double markerSize = 7;
+    /// Fills the polygon that the points span. Invalid for none.
+    QColor fill{};
+};
+
+/// Points in the axes' own units. They must lie within the axes, because Qt's SVG writer does not clip.
+struct Series {
+    std::vector<QPointF> points{};
+    Style style{};
+    /// The line ends in an arrowhead.
+    bool arrow = false;
+};
+
+struct Tick {
+    double position = 0;
+    std::string label{};
+};
+
+struct Axis {
+    /// Rows: one named row for each tick, and no line.
+    enum class Scale { Linear, Logarithmic, Rows, Hidden };
+
+    std::string label{};
+    double low = 0;
+    double high = 1;
+    Scale scale = Scale::Linear;
+    bool reversed = false;
+    /// Empty for round numbers.
+    std::vector<Tick> ticks{};
+};
+
+struct LegendEntry {
+    std::string label{};
+    Style style{};
+};
+
+/// The key to rampColour().
+struct ColourBar {
+    std::string label{};
+    double low = 0;
+    double high = 1;
+};
+
+struct TreeDrawing;
+
+struct Panel {
+    std::string title{};
+    Axis x{};
+    Axis y{};
+    std::vector<Series> series{};
+    std::shared_ptr<const TreeDrawing> tree{};
+    std::vector<LegendEntry> legend{};
+    /// Of the area between the axes.
+    int height = 150;
+    /// The height at which each tip of the tree has room for its name; 0 where that would be too tall or no taller.
+    int heightWithNames = 0;
+};
+
+/// What a figure shows, as a plain value that any thread may make. figure_painter.h draws it on every device.
+struct Figure {
+    /// Two columns of a journal: 180 mm.
+    static constexpr int printWidth = 680;
+
+    /// The stem of its files.
+    std::string name{};
+    std::string title{};
+    std::string caption{};
+    /// The panels fill rows of this many.
+    int columns = 1;
+    std::vector<Panel> panels{};
+    std::vector<LegendEntry> legend{};
+    std::optional<ColourBar> colourBar{};
+};
+
+} // namespace ramify

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "analysis/comparison.h"
+#include "data/dataset.h"
+#include "figures/figure.h"
+#include "tree/tree.h"
+
+namespace ramify {
+
+/// The tree with its tips' states.
+Figure treeFigure(const Dataset& dataset);
+/// A tree that cannot be analysed as it is. Only one that is `dated` gets a time axis.
+Figure treeFigure(const Tree& tree, const TipStates& states, bool dated, const std::string& timeUnit);
+
+Figure lineagesFigure(const Dataset& dataset);
+
+/// The tree painted by ancestral state, and by each rate that varies across it.
+std::vector<Figure> historyFigures(const Dataset& dataset, const NodeHistory& history);
+
+} // namespace ramify

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "pages/page.h"
+#include "project/project.h"
+
+namespace ramify {
+
+class Exporter;
+
+/// A page whose primary button runs a task on the project's data.
+class AnalysisPage : public Page {
+protected:
+    struct Role {
+        Task& task;
+        Section::Topic topic;
+        QString button;
+        /// Shown while there is no result.
+        QString invitation;
+        std::function<std::string()> need;
+        std::function<void()> run;
+    };
+
+    AnalysisPage(const QString& introduction, const Role& role, StudyData& study, Exporter& exporter);
+};
+
+} // namespace ramify

@@ -1,0 +1,50 @@
+#include "pages/page.h"
+
+#include "widgets/controls.h"
+#include "widgets/layouts.h"
+
+#include <QFormLayout>
+#include <QLabel>
+#include <QPushButton>
+
+namespace ramify {
+
+Page::Page(const QString& introduction) : m_halves(new QHBoxLayout(this)), m_settings(new QFrame) {
+    auto* fields = new QWidget;
+    m_form = new QFormLayout(fields);
+    m_form->setContentsMargins(16, 14, 14, 4);
+    m_form->setVerticalSpacing(6);
+    m_form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    m_form->addRow(plainLabel(introduction, "hint"));
+
+    m_settings->setObjectName("settings");
+    m_settings->setFixedWidth(320);
+    auto* column = new QVBoxLayout(m_settings);
+    column->setContentsMargins(0, 0, 1, 0);
+    column->setSpacing(0);
+    column->addWidget(scrolling(fields), 1);
+
+    m_halves->setContentsMargins({});
+    m_halves->setSpacing(0);
+    m_halves->addWidget(m_settings);
+}
+
+void Page::addGroupTitle(const QString& title) {
+    m_form->addRow(plainLabel(title, "group"));
+}
+
+void Page::addSetting(const QString& label, QWidget* field, const QString& tip) {
+    addFormRow(*m_form, label, field, tip);
+}
+
+QPushButton* Page::addPrimaryButton(const QString& text, std::function<void()> action) {
+    QPushButton* button = actionButton(text, "primary", std::move(action));
+    m_settings->layout()->addWidget(button);
+    return button;
+}
+
+void Page::setResults(QWidget* results) {
+    m_halves->addWidget(results, 1);
+}
+
+} // namespace ramify

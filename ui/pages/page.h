@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QWidget>
+
+#include <functional>
+
+class QFormLayout;
+class QHBoxLayout;
+class QPushButton;
+
+namespace ramify {
+
+/// Settings on the left with one primary button below them, and results on the right.
+class Page : public QWidget {
+    Q_OBJECT
+
+signals:
+    /// The user asks to be taken to the page with this name.
+    void pageWanted(const QString& name);
+
+protected:
+    explicit Page(const QString& introduction);
+
+    QFormLayout& form() const { return *m_form; }
+    void addGroupTitle(const QString& title);
+    void addSetting(const QString& label, QWidget* field, const QString& tip);
+    QPushButton* addPrimaryButton(const QString& text, std::function<void()> action);
+    void setResults(QWidget* results);
+
+private:
+    QHBoxLayout* m_halves;
+    QWidget* m_settings;
+    QFormLayout* m_form;
+};
+
+} // namespace ramify

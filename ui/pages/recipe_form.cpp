@@ -1,0 +1,188 @@
+#include "pages/recipe_form.h"
+
+#include "base/error.h"
+#include "io/tree_set.h"
+#include "model/catalogue.h"
+#include "neural/architecture.h"
+#include "pages/set_button.h"
+#include "widgets/controls.h"
+#include "widgets/layouts.h"
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QSpinBox>
+
+namespace ramify {
+namespace {
+
+Choices trainingSources() {
+    Choices sources;
+    for (const ModelEntry& entry : modelCatalogue()) {
+        if (entry.maxStates <= 2) {
+            sources.emplace_back(QString::fromStdString("The model " + entry.name), QString::fromStdString(entry.name));
+        }
+    }
+    sources.emplace_back("Three models, to tell them apart", "bisse-null,bisse,cid2");
+    sources.emplace_back("Another simulator's trees", "");
+    return sources;
+}
+
+} // namespace
+
+RecipeForm::RecipeForm(JobRunner& jobs)
+    : m_jobs(jobs), m_form(new QFormLayout(this)), m_name(new QLineEdit), m_source(choiceBox("source")),
+      m_setButton(setButton([this](const auto& set) { readColumns(set); })), m_columnRows(new QWidget),
+      m_architecture(choiceBox("architecture")), m_trees(countBox("trees", 1, static_cast<int>(Recipe().trees))),
+      m_heldOut(countBox("heldOut", 1, static_cast<int>(Recipe().heldOut))), m_seed(countBox("seed", 0, 1)),
+      m_device(deviceBox()) {
+    m_form->setContentsMargins({});
+    m_form->setVerticalSpacing(6);
+    m_name->setObjectName("name");
+    addFormRow(*m_form, "Name", m_name, "What the network is called in the library.");
+    setChoices(*m_source, trainingSources(), "bd");
+    addFormRow(*m_form, "Learn from", m_source,
+               "Ramify simulates its own models. For any other, bring trees from its simulator.");
+    addFormRow(*m_form, "Set", m_setButton, setTip);
+    (new QFormLayout(m_columnRows))->setContentsMargins({});
+    m_form->addRow(m_columnRows);
+
+    Choices kinds;
+    for (const Architecture& architecture : architectures()) {
+        kinds.emplace_back(QString::fromStdString(architecture.title), QString::fromStdString(architecture.name));
+    }
+    setChoices(*m_architecture, kinds, QString::fromStdString(Recipe().architecture));
+    addFormRow(*m_form, "Kind", m_architecture,
+               "The first is the most accurate. The others are those of Lambert et al. (2023).");
+
+    addRange(&Recipe::tips, "Tips", "The sizes of the simulated trees.");
+    addRange(&Recipe::sampling, "Sampling", "Their sampling fractions.");
+    addRange(&Recipe::extinctionFraction, "μ / λ", "The extinction fraction.");
+    addRange(&Recipe::speciationRatio, "λ ratio", "The smaller speciation rate over the larger.");
+    addRange(&Recipe::transitionRatio, "q / λ", "The rate of change over the larger speciation rate.");
+    addFormRow(*m_form, "Trees", m_trees, "How many trees to learn from. More take longer, and give a better network.");
+    addFormRow(*m_form, "Held out", m_heldOut,
+               "How many further trees calibrate the intervals. As many again measure the errors.");
+    addFormRow(*m_form, "Seed", m_seed, "The same seed gives the same network.");
+    addFormRow(*m_form, "Device", m_device, "Where the training runs.");
+
+    connect(m_source, &QComboBox::activated, this, &RecipeForm::showDefaults);
+    connect(m_architecture, &QComboBox::activated, this, &RecipeForm::showDefaults);
+    showDefaults();
+}
+
+void RecipeForm::addRange(std::optional<Range> Recipe::*member, const QString& name, const QString& tip) {
+    auto* low = new QLineEdit;
+    auto* high = new QLineEdit;
+    QWidget* row = inRow({low, new QLabel("to"), high});
+    row->setObjectName(name);
+    addFormRow(*m_form, name, row, tip + " Leave a field empty for the default that it shows.");
+    m_ranges.push_back({member, name, row, low, high});
+}
+
+/// Shows the ranges that can be chosen for the source, with their defaults as placeholders.
+void RecipeForm::showDefaults() {
+    const std::string source = chosenValue(*m_source);
+    Recipe defaults;
+    if (!source.empty()) {
+        const TrainingRange& range = architectureNamed(chosenValue(*m_architecture)).range;
+        defaults.tips = range.tips;
+        defaults.sampling = range.sampling;
+    }
+    if (std::ranges::count(modelCatalogue(), source, &ModelEntry::name) > 0) {
+        if (const std::optional<PaperPrior> prior = makeModel(source, {"A", "B"}).paperPrior()) {
+            defaults.extinctionFraction = prior->extinctionFraction;
+            if (prior->states > 1) {
+                defaults.speciationRatio = prior->speciationRatio;
+                defaults.transitionRatio = prior->transitionRatio;
+            }
+        }
+    }
+    for (const RangeRow& row : m_ranges) {
+        const std::optional<Range>& range = defaults.*row.member;
+        m_form->setRowVisible(row.row, range.has_value());
+        if (range) {
+            row.low->setPlaceholderText(QString::number(range->low));
+            row.high->setPlaceholderText(QString::number(range->high));
+        }
+    }
+    m_form->setRowVisible(m_setButton, source.empty());
+    m_form->setRowVisible(m_columnRows, source.empty());
+}
+
+void RecipeForm::readColumns(const std::filesystem::path& set) {
+    m_set = set;
+    showColumns({}, {});
+    m_jobs.start(
+        "Reading the set", [set](const Job& job) { return TreeSetReader(set, job).parameters(); },
+        [this](const auto& columns) { showColumns(*columns, {}); },
+        [this](const std::string& message) { showColumns({}, message); });
+}
+
+void RecipeForm::showColumns(const std::vector<std::string>& columns, const std::string& fault) {
+    auto& rows = static_cast<QFormLayout&>(*m_columnRows->layout());
+    clearForm(rows);
+    m_columns.clear();
+    if (!fault.empty()) {
+        rows.addRow(plainLabel(errorSentence(fault), "refusal"));
+    }
+    for (const std::string& column : columns) {
+        QComboBox* role = choiceBox("columnRole");
+        role->setPlaceholderText("What is it?");
+        setChoices(*role, {{"A rate, per unit of time", "rate"}, {"A time", "age"}, {"A pure number", "number"}}, {});
+        QLabel* label = plainLabel(QString::fromStdString(column));
+        label->setFixedWidth(100);
+        rows.addRow(label, role);
+        m_columns.emplace_back(column, role);
+    }
+}
+
+void RecipeForm::addColumnRoles(Recipe& recipe) const {
+    if (m_columns.empty()) {
+        throw InputError("Choose a set of simulated trees, with at least one parameter.");
+    }
+    recipe.rates.emplace();
+    for (const auto& [column, box] : m_columns) {
+        const std::string role = chosenValue(*box);
+        if (role.empty()) {
+            throw InputError(
+                "Say whether " + column +
+                " is a rate, a time or a pure number. The network needs that to follow a tree's time unit.");
+        }
+        if (role != "number") {
+            (role == "rate" ? *recipe.rates : recipe.ages).push_back(column);
+        }
+    }
+}
+
+std::string RecipeForm::device() const {
+    return chosenValue(*m_device);
+}
+
+Recipe RecipeForm::recipe() const {
+    Recipe recipe;
+    recipe.name = m_name->text().trimmed().toStdString();
+    recipe.architecture = chosenValue(*m_architecture);
+    for (const QString& model : m_source->currentData().toString().split(',', Qt::SkipEmptyParts)) {
+        recipe.models.push_back(model.toStdString());
+    }
+    if (recipe.models.empty()) {
+        recipe.set = m_set;
+        addColumnRoles(recipe);
+    }
+    for (const RangeRow& row : m_ranges) {
+        const auto end = [&](const QLineEdit* field) {
+            return requireNumber(field->text().isEmpty() ? field->placeholderText() : field->text(), row.name);
+        };
+        if (m_form->isRowVisible(row.row) && !(row.low->text() + row.high->text()).isEmpty()) {
+            recipe.*row.member = Range{end(row.low), end(row.high)};
+        }
+    }
+    recipe.trees = m_trees->value();
+    recipe.heldOut = m_heldOut->value();
+    recipe.seed = m_seed->value();
+    return recipe;
+}
+
+} // namespace ramify

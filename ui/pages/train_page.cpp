@@ -1,0 +1,70 @@
+#include "pages/train_page.h"
+
+#include "base/error.h"
+#include "pages/recipe_form.h"
+#include "widgets/controls.h"
+#include "widgets/layouts.h"
+#include "widgets/task_view.h"
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QMessageBox>
+#include <QPushButton>
+
+namespace ramify {
+
+TrainPage::TrainPage(Project& project, Exporter& exporter)
+    : Page("Train a network for other priors, or for a model that has no likelihood."),
+      m_workbench(project.workbench()), m_recipe(new RecipeForm(project.jobs())), m_refusal(plainLabel({}, "refusal")),
+      m_unfinished(choiceBox("unfinished")) {
+    m_resumption =
+        inColumn({plainLabel("Unfinished", "group"),
+                  inRow({m_unfinished,
+                         actionButton("Resume", "resume",
+                                      [this] { m_workbench.resume(chosenValue(*m_unfinished), m_recipe->device()); }),
+                         actionButton("Discard", "discard", [this] { confirmDiscard(); })})});
+    form().addRow(m_resumption);
+    addGroupTitle("New network");
+    form().addRow(m_recipe);
+    m_refusal->setObjectName("refusal");
+    form().addRow(m_refusal);
+    m_train = addPrimaryButton("Train", [this] { train(); });
+    setResults(new TaskView(m_workbench.training(), Section::Topic::Result,
+                            "The loss curve appears here as the network learns. A training that is cancelled or "
+                            "interrupted can be resumed.",
+                            exporter));
+    connect(&m_workbench, &Workbench::changed, this, &TrainPage::refresh);
+    connect(&m_workbench.training(), &Task::changed, this, &TrainPage::refresh);
+    refresh();
+}
+
+void TrainPage::train() {
+    m_refusal->clear();
+    try {
+        m_workbench.train(m_recipe->recipe(), m_recipe->device());
+    } catch (const InputError& error) {
+        m_refusal->setText(errorSentence(error.what()));
+    }
+}
+
+void TrainPage::confirmDiscard() {
+    auto* box =
+        new QMessageBox(QMessageBox::Question, "Discard the training", "What it has learnt so far will be lost.",
+                        QMessageBox::Discard | QMessageBox::Cancel, this);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    connect(box->button(QMessageBox::Discard), &QAbstractButton::clicked, this,
+            [this, name = chosenValue(*m_unfinished)] { m_workbench.discard(name); });
+    box->open();
+}
+
+void TrainPage::refresh() {
+    const Choices names = choicesOf(m_workbench.unfinished());
+    setChoices(*m_unfinished, names, m_unfinished->currentText());
+    m_unfinished->setCurrentIndex(std::max(m_unfinished->currentIndex(), 0));
+    const bool idle = !m_workbench.training().running();
+    form().setRowVisible(m_resumption, idle && !names.empty());
+    m_train->setEnabled(idle);
+}
+
+} // namespace ramify

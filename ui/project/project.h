@@ -1,0 +1,64 @@
+#pragma once
+
+#include "analysis/estimate.h"
+#include "project/job_runner.h"
+#include "project/study_data.h"
+#include "project/task.h"
+#include "project/workbench.h"
+
+namespace ramify {
+
+/// All that the window works on: the data, the settings, and the tasks with their results. It has no widgets.
+class Project : public QObject {
+    Q_OBJECT
+
+public:
+    Project();
+
+    JobRunner& jobs() { return m_jobs; }
+    StudyData& data() { return m_data; }
+    Workbench& workbench() { return m_workbench; }
+    /// The estimates with their checks.
+    Task& rates() { return m_rates; }
+    Task& comparison() { return m_comparison; }
+
+    /// Its sampling is left empty: the data have it.
+    const EstimateSettings& settings() const { return m_settings; }
+    void editSettings(const std::function<void(EstimateSettings&)>& change);
+    /// Empty names stand for the defaults. Constraints go with the model that they were for.
+    void chooseModel(const std::string& model, const std::string& network);
+    const std::vector<std::string>& comparedModels() const { return m_comparedModels; }
+    void setComparedModels(const std::vector<std::string>& models);
+
+    /// The models that take the trait as it was read.
+    std::vector<ModelEntry> suitableModels() const;
+    /// The chosen model, or the one that the trait calls for.
+    std::string modelName() const;
+
+    /// Needs StudyData::need() to be empty.
+    void runRates();
+    /// What must be done before models can be compared, in words; empty if nothing.
+    std::string comparisonNeed() const;
+    void runComparison();
+    /// Opens the example, and estimates its rates once it is read.
+    void analyseExample();
+
+signals:
+    void settingsChanged();
+
+private:
+    void followData();
+
+    JobRunner m_jobs;
+    StudyData m_data{m_jobs};
+    Workbench m_workbench{m_jobs};
+    Task m_rates{m_jobs, "Estimating rates"};
+    Task m_comparison{m_jobs, "Comparing models"};
+    EstimateSettings m_settings;
+    std::vector<std::string> m_comparedModels;
+    /// The states that the settings were chosen for.
+    std::vector<std::string> m_stateLabels;
+    bool m_runWhenRead = false;
+};
+
+} // namespace ramify

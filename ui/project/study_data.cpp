@@ -1,0 +1,233 @@
+#include "project/study_data.h"
+
+#include "base/error.h"
+#include "report/data_section.h"
+
+#include <fmt/core.h>
+
+namespace ramify {
+namespace {
+
+constexpr const char* openingTitle = "Opening files";
+constexpr const char* readingTitle = "Reading the data";
+
+DataSettings sortFiles(const std::vector<std::filesystem::path>& files, const Job& job) {
+    DataSettings sorted;
+    for (const std::filesystem::path& file : files) {
+        const FileKind kind = recogniseFile(file, job);
+        if (kind == FileKind::Alignment) {
+            throw InputError({file.string()}, "is an alignment, but rates are estimated from a dated tree.");
+        }
+        std::filesystem::path& role = kind == FileKind::Trees ? sorted.treeFile : sorted.traitFile;
+        if (!role.empty() && role != file) {
+            throw InputError(fmt::format("Both {} and {} hold {}. Open one tree file and one table at a time.",
+                                         role.filename().string(), file.filename().string(),
+                                         kind == FileKind::Trees ? "trees" : "a table"));
+        }
+        role = file;
+    }
+    return sorted;
+}
+
+void replaceTraits(DataSettings& settings, const std::filesystem::path& file) {
+    settings.traitFile = file;
+    settings.nameColumn.clear();
+    settings.traitColumn.clear();
+    settings.renames.clear();
+    settings.mergedStates.clear();
+    settings.dropUncertain = false;
+}
+
+} // namespace
+
+StudyData::StudyData(JobRunner& jobs) : m_jobs(jobs) {
+    connect(&jobs, &JobRunner::changed, this, &StudyData::changed);
+}
+
+void StudyData::open(const std::vector<std::filesystem::path>& files) {
+    // Files that arrive while others are being looked at join them, since the new job cancels the old.
+    if (!m_jobs.running(openingTitle)) {
+        m_opening.clear();
+    }
+    for (const std::filesystem::path& file : files) {
+        m_opening.push_back(file.empty() ? file : std::filesystem::absolute(file));
+    }
+    m_error.clear();
+    m_jobs.start(
+        openingTitle, [all = m_opening](const Job& job) { return sortFiles(all, job); },
+        [this](const auto& sorted) { openFiles(sorted->treeFile, sorted->traitFile); },
+        [this](const std::string& message) { m_error = message; });
+}
+
+void StudyData::openFiles(const std::filesystem::path& treeFile, const std::filesystem::path& traitFile) {
+    if (!treeFile.empty()) {
+        const std::filesystem::path waitingTable = m_reading ? "" : m_settings.traitFile;
+        m_settings = {};
+        m_settings.traitFile = waitingTable;
+        m_settings.treeFile = treeFile;
+        m_allTrees = false;
+        m_reading.reset();
+        m_stateLabels.clear();
+        m_current = false;
+        resetSampling();
+        emit replaced();
+    }
+    if (!traitFile.empty()) {
+        replaceTraits(m_settings, traitFile);
+        if (m_sampling.tableListsClade) {
+            resetSampling();
+        }
+    }
+    read();
+}
+
+void StudyData::openExample() {
+    const DataSettings example = exampleData();
+    openFiles(example.treeFile, example.traitFile);
+    resetSampling({{{exampleSampling}, {}}});
+}
+
+void StudyData::closeTraits() {
+    edit([](DataSettings& settings) { replaceTraits(settings, {}); });
+}
+
+void StudyData::read() {
+    m_current = false;
+    m_error.clear();
+    if (!m_settings.treeFile.empty()) {
+        m_jobs.start(
+            readingTitle,
+            [settings = m_settings](const Job& job) {
+                Reading reading{inspect(settings, job), {}};
+                reading.document.sections = {inspectionSection(reading.inspection, settings)};
+                return reading;
+            },
+            [this](const auto& reading) { take(reading); },
+            [this](const std::string& message) {
+                m_reading.reset();
+                m_error = message;
+            });
+    }
+    emit edited();
+    emit changed();
+}
+
+void StudyData::take(const std::shared_ptr<const Reading>& reading) {
+    m_reading = reading;
+    m_current = true;
+    const Inspection& inspection = reading->inspection;
+    const std::vector<std::string>& labels =
+        (inspection.dataset ? inspection.dataset->states : inspection.shownStates).labels;
+    const bool otherStates = labels != m_stateLabels;
+    m_stateLabels = labels;
+    const bool perState = m_sampling.typed.fractions.size() + m_sampling.typed.totalSpecies.size() > 1;
+    if (m_sampling.tableListsClade ? join() == nullptr || join()->tableSpecies.empty() : perState && otherStates) {
+        resetSampling();
+    }
+}
+
+void StudyData::edit(const std::function<void(DataSettings&)>& change) {
+    const DataSettings before = m_settings;
+    change(m_settings);
+    if (m_settings == before) {
+        return;
+    }
+    // What was said of one clade, or of the states of one trait, does not hold for another.
+    const bool otherTaxa = m_settings.treeIndex != before.treeIndex && m_reading && !m_reading->inspection.sameTaxa;
+    const bool otherTrait =
+        m_settings.traitColumn != before.traitColumn || m_settings.mergedStates != before.mergedStates;
+    const bool perState = m_sampling.typed.fractions.size() + m_sampling.typed.totalSpecies.size() > 1;
+    if (otherTaxa) {
+        m_settings.clade.clear();
+        m_settings.droppedTips.clear();
+        m_settings.renames.clear();
+        m_settings.repair = false;
+    }
+    if (otherTaxa || m_settings.clade != before.clade || (otherTrait && perState)) {
+        resetSampling();
+    }
+    read();
+}
+
+void StudyData::chooseTree(std::optional<std::size_t> index) {
+    m_allTrees = !index;
+    edit([&](DataSettings& settings) { settings.treeIndex = index; });
+    emit changed();
+}
+
+void StudyData::setSamplingChoice(const SamplingChoice& choice) {
+    if (choice != m_sampling) {
+        m_sampling = choice;
+        emit edited();
+        emit changed();
+    }
+}
+
+void StudyData::resetSampling(const SamplingChoice& choice) {
+    m_sampling = choice;
+    emit samplingReset();
+}
+
+SamplingSettings StudyData::sampling() const {
+    if (m_sampling.tableListsClade && join() != nullptr) {
+        return {{}, {join()->tableSpecies.begin(), join()->tableSpecies.end()}};
+    }
+    return m_sampling.typed;
+}
+
+bool StudyData::busy() const {
+    return m_jobs.running(openingTitle) || m_jobs.running(readingTitle);
+}
+
+std::shared_ptr<const Dataset> StudyData::dataset() const {
+    if (!m_current || !m_reading->inspection.dataset) {
+        return nullptr;
+    }
+    return {m_reading, &*m_reading->inspection.dataset};
+}
+
+const Obstacle* StudyData::obstacle() const {
+    if (!m_current || !m_reading->inspection.obstacle) {
+        return nullptr;
+    }
+    const Obstacle& found = *m_reading->inspection.obstacle;
+    return m_allTrees && found.kind == Obstacle::SeveralTrees ? nullptr : &found;
+}
+
+const JoinPreview* StudyData::join() const {
+    return m_reading && m_reading->inspection.join ? &*m_reading->inspection.join : nullptr;
+}
+
+std::string StudyData::need() const {
+    if (busy()) {
+        return "The data are being read.";
+    }
+    if (m_settings.treeFile.empty()) {
+        return "Open a dated tree first.";
+    }
+    if (!m_current) {
+        return m_error.empty() ? "Reading the data was cancelled." : m_error;
+    }
+    if (const Obstacle* found = obstacle()) {
+        return found->kind == Obstacle::SeveralTrees ? "The file holds several trees. Choose one, or all of them."
+                                                     : found->message;
+    }
+    return samplingNeed();
+}
+
+std::string StudyData::samplingNeed() const {
+    const SamplingSettings settings = sampling();
+    if (settings == SamplingSettings()) {
+        return "Say how complete the tree is: give the clade's number of living species, or the sampling fraction.";
+    }
+    try {
+        if (const auto ready = dataset()) {
+            samplingFractions(*ready, settings);
+        }
+    } catch (const InputError& error) {
+        return error.what();
+    }
+    return {};
+}
+
+} // namespace ramify

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "data/inspection.h"
+#include "data/sampling.h"
+#include "project/job_runner.h"
+#include "report/document.h"
+
+namespace ramify {
+
+/// How the user states the sampling.
+struct SamplingChoice {
+    SamplingSettings typed{};
+    /// Take the sampling that the table implies instead.
+    bool tableListsClade = false;
+
+    bool operator==(const SamplingChoice&) const = default;
+};
+
+/// The open files, the user's choices about them, and what was read from them.
+class StudyData : public QObject {
+    Q_OBJECT
+
+public:
+    struct Reading {
+        Inspection inspection;
+        Document document;
+    };
+
+    explicit StudyData(JobRunner& jobs);
+
+    /// Tells trees from tables by their content.
+    void open(const std::vector<std::filesystem::path>& files);
+    /// Either may be empty. A new tree starts a new study, which keeps only a table that was waiting for it.
+    void openFiles(const std::filesystem::path& treeFile, const std::filesystem::path& traitFile);
+    void openExample();
+    void closeTraits();
+    void read();
+
+    const DataSettings& settings() const { return m_settings; }
+    /// Reads the files again if `change` alters the settings.
+    void edit(const std::function<void(DataSettings&)>& change);
+    /// One tree of the file, or all of them.
+    void chooseTree(std::optional<std::size_t> index);
+    bool allTrees() const { return m_allTrees; }
+
+    const SamplingChoice& samplingChoice() const { return m_sampling; }
+    void setSamplingChoice(const SamplingChoice& choice);
+    SamplingSettings sampling() const;
+
+    /// The last that was read, which lags behind the settings until current(); null if nothing was.
+    const std::shared_ptr<const Reading>& reading() const { return m_reading; }
+    bool current() const { return m_current; }
+    bool busy() const;
+    /// Why the last files could not be opened or read; empty if they could.
+    const std::string& error() const { return m_error; }
+    /// Null unless current() and one tree is ready for analysis.
+    std::shared_ptr<const Dataset> dataset() const;
+    /// Null unless current() and something stands in the way of the analysis.
+    const Obstacle* obstacle() const;
+    /// Null without a trait.
+    const JoinPreview* join() const;
+    /// As last read.
+    const std::vector<std::string>& stateLabels() const { return m_stateLabels; }
+
+    /// What must be done before an analysis can run, in words; empty if nothing.
+    std::string need() const;
+    /// The part of that which concerns the sampling.
+    std::string samplingNeed() const;
+
+signals:
+    /// Another tree file was opened.
+    void replaced();
+    /// Something changed that results depend on.
+    void edited();
+    /// The sampling was set other than through setSamplingChoice().
+    void samplingReset();
+    /// Any of the state has changed.
+    void changed();
+
+private:
+    void take(const std::shared_ptr<const Reading>& reading);
+    void resetSampling(const SamplingChoice& choice = {});
+
+    JobRunner& m_jobs;
+    std::vector<std::filesystem::path> m_opening;
+    DataSettings m_settings;
+    bool m_allTrees = false;
+    SamplingChoice m_sampling;
+    std::shared_ptr<const Reading> m_reading;
+    std::vector<std::string> m_stateLabels;
+    bool m_current = false;
+    std::string m_error;
+};
+
+} // namespace ramify

@@ -1,0 +1,6 @@
+find_path(MUSTACHE_FOLDER kainjow/mustache.hpp REQUIRED)
+
+ramify_library(report PUBLIC ramify_figures)
+target_include_directories(ramify_report SYSTEM PRIVATE "${MUSTACHE_FOLDER}")
+qt_add_resources(ramify_report report BASE "${PROJECT_SOURCE_DIR}/resources"
+    PREFIX / FILES "${PROJECT_SOURCE_DIR}/resources/report.html")

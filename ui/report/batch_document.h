@@ -1,0 +1,10 @@
+#pragma once
+
+#include "analysis/batch.h"
+#include "report/document.h"
+
+namespace ramify {
+
+Document batchDocument(const std::vector<TreeEstimate>& batch);
+
+} // namespace ramify

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "analysis/classification.h"
+#include "analysis/comparison.h"
+#include "report/document.h"
+
+namespace ramify {
+
+/// The verdict, the models side by side, and the tree painted by their average.
+Section comparisonSection(const Dataset& dataset, const Comparison& comparison,
+                          const std::optional<Classification>& classification);
+
+void addWarnings(Section& section, const std::vector<Warning>& warnings);
+
+} // namespace ramify

@@ -1,0 +1,91 @@
+#include "report/method_section.h"
+
+#include <fmt/format.h>
+
+namespace ramify {
+namespace {
+
+std::string conditioningText(const Conditioning& conditioning, const std::vector<std::string>& stateLabels) {
+    std::string text =
+        conditioning.survival ? "on the crown age and the survival of both crown lineages" : "on the crown age only";
+    if (stateLabels.empty()) {
+        return text;
+    }
+    if (conditioning.root == Conditioning::Root::State) {
+        return text + "; the root is in state " + stateLabels[conditioning.rootState];
+    }
+    return text + (conditioning.root == Conditioning::Root::Flat ? "; root states are equally likely"
+                                                                 : "; root states are weighted by their likelihoods");
+}
+
+} // namespace
+
+std::string deviceText(const std::string& networkDevice) {
+    return networkDevice.empty() || networkDevice == "CPU" ? "CPU" : networkDevice + " for networks, otherwise CPU";
+}
+
+std::string samplingText(const std::vector<double>& fractions, const std::vector<std::string>& stateLabels) {
+    std::vector<std::string> parts;
+    for (std::size_t state = 0; state < fractions.size(); ++state) {
+        parts.push_back(
+            fmt::format("{:.3g}{}", fractions[state], fractions.size() > 1 ? " in state " + stateLabels[state] : ""));
+    }
+    return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string constraintsText(const Constraints& constraints) {
+    std::vector<std::string> parts;
+    parts.reserve(constraints.ties.size() + constraints.fixed.size());
+    for (const std::vector<std::string>& tie : constraints.ties) {
+        parts.push_back(fmt::format("{}", fmt::join(tie, " = ")));
+    }
+    for (const auto& [name, value] : constraints.fixed) {
+        parts.push_back(fmt::format("{} = {}", name, value));
+    }
+    return fmt::format("{}", fmt::join(parts, "; "));
+}
+
+Section methodSection(const EstimateResult& result) {
+    TextRows rows{{"Sampling fraction", samplingText(result.sampling, result.dataset.states.labels)}};
+    if (const std::optional<Model>& model = result.model) {
+        rows.push_back(
+            {"Model", fmt::format("{} ({}). {}.", model->title(), model->name(), model->definition().entry.summary)});
+        if (!model->constraints().empty()) {
+            rows.push_back({"Constraints", constraintsText(model->constraints())});
+        }
+        rows.push_back({"Conditioned", conditioningText(result.settings.conditioning, model->stateLabels())});
+        rows.push_back({"Maximum ln L", fmt::format("{:.2f}", result.loglik)});
+    }
+    if (result.posterior) {
+        rows.push_back({"Prior", result.posterior->prior});
+        rows.push_back(
+            {"Posterior sample", fmt::format("effective size {:.0f}", result.posterior->effectiveSampleSize)});
+    }
+    if (result.network) {
+        const std::string loglik =
+            result.model ? fmt::format("; ln L at its estimate is {:.2f}", result.network->loglik) : "";
+        rows.push_back({"Network", result.network->name + loglik});
+        rows.push_back({"It learnt from", result.network->prior});
+    }
+    rows.push_back({"Device", deviceText(result.network          ? result.network->device
+                                         : result.classification ? result.classification->device
+                                                                 : "")});
+    rows.push_back({"Seed", std::to_string(result.settings.seed)});
+    return {Section::Topic::Result, methodHeading, {Facts{rows}}};
+}
+
+Section methodSection(const Dataset& dataset, const Comparison& comparison,
+                      const std::optional<CompareSettings>& settings,
+                      const std::optional<Classification>& classification) {
+    const std::vector<std::string>& labels = dataset.states.labels;
+    TextRows rows{{"Sampling fraction", samplingText(comparison.sampling, labels)},
+                  {"Method", "maximum likelihood, with the number of tips as the sample size of AICc"},
+                  {"Device", deviceText(classification ? classification->device : "")}};
+    if (settings) {
+        rows.push_back({"Conditioned", conditioningText(settings->conditioning, labels)});
+        rows.push_back({"Seed", std::to_string(settings->seed)});
+    }
+    return {Section::Topic::Comparison, methodHeading, {Facts{rows}}};
+}
+
+} // namespace ramify

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "analysis/estimate.h"
+#include "report/document.h"
+
+namespace ramify {
+
+constexpr const char* methodHeading = "How it was run";
+
+/// What a reader needs to repeat the analysis: model, sampling, prior, device and seed.
+Section methodSection(const EstimateResult& result);
+Section methodSection(const Dataset& dataset, const Comparison& comparison,
+                      const std::optional<CompareSettings>& settings,
+                      const std::optional<Classification>& classification);
+
+/// The networks' device is empty where none ran.
+std::string deviceText(const std::string& networkDevice);
+/// "0.612", or "0.7 in woody, 0.4 in herb".
+std::string samplingText(const std::vector<double>& fractions, const std::vector<std::string>& stateLabels);
+/// "mu_0 = mu_1; q_1_0 = 0".
+std::string constraintsText(const Constraints& constraints);
+
+} // namespace ramify

@@ -1,0 +1,57 @@
+#include "report/report_folder.h"
+
+#include "base/files.h"
+#include "figures/figure_files.h"
+#include "report/assessment_document.h"
+#include "report/batch_document.h"
+#include "report/estimate_document.h"
+#include "report/html.h"
+
+namespace ramify {
+
+void writeReportFolder(const Document& document, const std::filesystem::path& folder, const Job& job) {
+    std::vector<const Figure*> figures;
+    for (const Section& section : document.sections) {
+        for (const Block& block : section.blocks) {
+            if (const auto* table = std::get_if<ResultTable>(&block)) {
+                writeFile(folder / (table->name + ".csv"), csvText(*table));
+            } else if (const auto* figure = std::get_if<Figure>(&block)) {
+                figures.push_back(figure);
+            }
+        }
+    }
+    writeFile(folder / "report.html", htmlText(document, job.part(0, 0.2, "Writing the report")));
+    const Job drawing = job.part(0.2, 1, "Drawing the figures");
+    for (std::size_t i = 0; i < figures.size(); ++i) {
+        for (const FigureFormat format : figureFormats) {
+            drawing.report(static_cast<double>(i) / static_cast<double>(figures.size()));
+            writeFile(folder / (figures[i]->name + '.' + extensionOf(format)),
+                      figureBytes(*figures[i], format, drawing));
+        }
+    }
+}
+
+void writeReportFolder(const EstimateResult& result, const std::filesystem::path& folder, const Job& job) {
+    writeReportFolder(estimateDocument(result), folder, job);
+}
+
+void writeReportFolder(const Dataset& dataset, const Comparison& comparison, const std::filesystem::path& folder,
+                       const Job& job) {
+    writeReportFolder(comparisonDocument(dataset, comparison, {}, {}), folder, job);
+}
+
+void writeReportFolder(const Dataset& dataset, const Comparison& comparison,
+                       const std::optional<Classification>& classification, const CompareSettings& settings,
+                       const std::filesystem::path& folder, const Job& job) {
+    writeReportFolder(comparisonDocument(dataset, comparison, settings, classification), folder, job);
+}
+
+void writeReportFolder(const Assessment& assessment, const std::filesystem::path& folder, const Job& job) {
+    writeReportFolder(assessmentDocument(assessment), folder, job);
+}
+
+void writeReportFolder(const std::vector<TreeEstimate>& batch, const std::filesystem::path& folder, const Job& job) {
+    writeReportFolder(batchDocument(batch), folder, job);
+}
+
+} // namespace ramify

@@ -1,0 +1,49 @@
+#include "shell/application.h"
+
+#include "shell/main_window.h"
+
+#include <QApplication>
+
+#include <array>
+#include <clocale>
+
+namespace ramify {
+namespace {
+
+/// Qt adopts the user's locale, in which C libraries would read and write decimal commas.
+void keepDecimalPoints() {
+    std::setlocale(LC_NUMERIC, "C");
+}
+
+} // namespace
+
+int runWindow(int& argc, char** argv, const std::vector<std::filesystem::path>& files, bool analyseExample) {
+    const QApplication application(argc, argv);
+    keepDecimalPoints();
+    QApplication::setApplicationName("ramify");
+    Project project;
+    MainWindow window(project);
+    window.show();
+    if (!files.empty()) {
+        project.data().open(files);
+    } else if (analyseExample) {
+        project.analyseExample();
+        window.showPage("Rates");
+    }
+    return QApplication::exec();
+}
+
+Offscreen::Offscreen() {
+    // Qt keeps referring to the arguments.
+    static std::array<std::string, 3> words{"ramify", "-platform", "offscreen"};
+    static std::array<char*, 4> arguments{};
+    static int count = 0;
+    arguments = {words[0].data(), words[1].data(), words[2].data(), nullptr};
+    count = words.size();
+    m_application = std::make_unique<QApplication>(count, arguments.data());
+    keepDecimalPoints();
+}
+
+Offscreen::~Offscreen() = default;
+
+} // namespace ramify

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <QList>
+#include <QString>
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+class QComboBox;
+class QLabel;
+class QPushButton;
+class QSpinBox;
+class QWidget;
+
+namespace ramify {
+
+/// Qt takes text that looks like markup for markup, so every label is made here. `role` selects its style.
+QLabel* plainLabel(const QString& text = {}, const char* role = "plain");
+/// A tooltip that shows `text` as it is.
+QString plainTip(const QString& text);
+/// Restyles a widget that is already shown.
+void setRole(QWidget& widget, const char* role);
+
+/// The engine's sentence without the command-line options that it names.
+QString withoutOptions(const std::string& text);
+/// The same for an error, which may lack its capital and its full stop.
+QString errorSentence(const std::string& message);
+
+/// `name` is the object name.
+QPushButton* actionButton(const QString& text, const char* name, std::function<void()> action);
+/// Its items cannot widen it, and it ignores the wheel, which is for scrolling the page.
+QComboBox* choiceBox(const char* name);
+/// The text and the value of each item.
+using Choices = QList<std::pair<QString, QString>>;
+Choices choicesOf(const std::vector<std::string>& names);
+/// Replaces the items, if they differ, and selects the one with `chosen`.
+void setChoices(QComboBox& box, const Choices& choices, const QString& chosen);
+std::string chosenValue(const QComboBox& box);
+/// Its values are auto, cpu and cuda.
+QComboBox* deviceBox();
+/// For a whole number from `least`.
+QSpinBox* countBox(const char* name, int least, int value);
+
+/// A finite number written with a decimal point.
+std::optional<double> typedNumber(const QString& text);
+/// The same, or an InputError that names `what`.
+double requireNumber(const QString& text, const QString& what);
+
+} // namespace ramify

@@ -1,0 +1,61 @@
+#include "widgets/exporter.h"
+
+#include "base/files.h"
+#include "report/html.h"
+#include "report/report_folder.h"
+#include "widgets/controls.h"
+#include "widgets/file_dialogs.h"
+
+#include <QMessageBox>
+
+namespace ramify {
+
+void Exporter::saveFigure(const Figure& figure, FigureFormat format) {
+    saveFile(figure.name, extensionOf(format), [=](const Job& job) { return figureBytes(figure, format, job); });
+}
+
+void Exporter::saveTable(const ResultTable& table) {
+    saveFile(table.name, "csv", [text = csvText(table)](const Job&) { return text; });
+}
+
+void Exporter::saveReport(const std::shared_ptr<const Document>& document) {
+    saveFile("report", "html", [document](const Job& job) { return htmlText(*document, job); });
+}
+
+void Exporter::saveFolder(const std::shared_ptr<const Document>& document) {
+    askForFolder(&m_window, "Choose where the folder of results goes",
+                 [this, document](const std::filesystem::path& place) {
+                     std::filesystem::path folder = place / "ramify-results";
+                     std::error_code unreadable;
+                     for (int number = 2; std::filesystem::exists(folder, unreadable); ++number) {
+                         folder = place / ("ramify-results-" + std::to_string(number));
+                     }
+                     write(folder, [=](const Job& job) { writeReportFolder(*document, folder, job); });
+                 });
+}
+
+void Exporter::saveFile(const std::string& stem, const std::string& extension, const Bytes& bytes) {
+    askWhereToSave(&m_window, QString::fromStdString(stem), QString::fromStdString(extension),
+                   [this, bytes](const std::filesystem::path& file) {
+                       write(file, [=](const Job& job) { writeFile(file, bytes(job)); });
+                   });
+}
+
+void Exporter::write(const std::filesystem::path& path, const std::function<void(const Job&)>& work) {
+    m_jobs.start(
+        "Saving " + textOf(path),
+        [=](const Job& job) {
+            work(job);
+            return path;
+        },
+        [this](const auto& written) { emit saved(textOf(*written)); },
+        [this](const std::string& message) {
+            auto* box = new QMessageBox(QMessageBox::Warning, "Not saved", {}, QMessageBox::Ok, &m_window);
+            box->setAttribute(Qt::WA_DeleteOnClose);
+            box->setTextFormat(Qt::PlainText);
+            box->setText(errorSentence(message));
+            box->open();
+        });
+}
+
+} // namespace ramify

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "figures/figure_files.h"
+#include "project/job_runner.h"
+#include "report/document.h"
+
+#include <filesystem>
+
+class QWidget;
+
+namespace ramify {
+
+/// Asks where something is to be saved, and writes it as a job.
+class Exporter : public QObject {
+    Q_OBJECT
+
+public:
+    Exporter(JobRunner& jobs, QWidget& window) : m_jobs(jobs), m_window(window) {}
+
+    void saveFigure(const Figure& figure, FigureFormat format);
+    void saveTable(const ResultTable& table);
+    void saveReport(const std::shared_ptr<const Document>& document);
+    /// Into a new folder inside the one that the user picks, so that no file is overwritten.
+    void saveFolder(const std::shared_ptr<const Document>& document);
+
+signals:
+    void saved(const QString& path);
+
+private:
+    using Bytes = std::function<std::string(const Job&)>;
+
+    void saveFile(const std::string& stem, const std::string& extension, const Bytes& bytes);
+    void write(const std::filesystem::path& path, const std::function<void(const Job&)>& work);
+
+    JobRunner& m_jobs;
+    QWidget& m_window;
+};
+
+} // namespace ramify

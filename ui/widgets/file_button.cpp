@@ -1,0 +1,30 @@
+#include "widgets/file_button.h"
+
+#include "widgets/controls.h"
+#include "widgets/file_dialogs.h"
+
+namespace ramify {
+
+FileButton::FileButton(const char* name) {
+    setObjectName(name);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    showName();
+}
+
+void FileButton::setFile(const std::filesystem::path& file) {
+    m_name = textOf(file.filename());
+    setToolTip(file.empty() ? QString() : plainTip(textOf(file)));
+    showName();
+}
+
+void FileButton::resizeEvent(QResizeEvent* /*event*/) {
+    showName();
+}
+
+void FileButton::showName() {
+    // A single ampersand would mark a shortcut.
+    setText(m_name.isEmpty() ? "Choose…"
+                             : fontMetrics().elidedText(m_name, Qt::ElideMiddle, width() - 16).replace('&', "&&"));
+}
+
+} // namespace ramify

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <QString>
+
+#include <initializer_list>
+
+class QFormLayout;
+class QWidget;
+
+namespace ramify {
+
+/// The widgets side by side, with no margin.
+QWidget* inRow(std::initializer_list<QWidget*> widgets);
+/// The widgets one above the other, with no margin or gap. The last takes the spare height.
+QWidget* inColumn(std::initializer_list<QWidget*> widgets);
+/// `content` in a frameless area that scrolls up and down.
+QWidget* scrolling(QWidget* content);
+
+/// Without a label the field takes the whole width. Both get the tooltip.
+void addFormRow(QFormLayout& form, const QString& label, QWidget* field, const QString& tip);
+void clearForm(QFormLayout& form);
+
+} // namespace ramify
