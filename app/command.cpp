@@ -66,6 +66,14 @@ const std::vector<Command>& commands() {
     return registeredCommands();
 }
 
+po::typed_value<std::string>* textValue(const char* name) {
+    return po::value<std::string>()->value_name(name);
+}
+
+po::typed_value<long>* countValue(std::size_t byDefault) {
+    return po::value<long>()->default_value(static_cast<long>(byDefault))->value_name("N");
+}
+
 double parseNumber(const std::string& text, const std::string& option) {
     double number = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);

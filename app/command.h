@@ -54,7 +54,8 @@ private:
 /// One subcommand. Every one also takes --help, --json, --seed and --threads.
 struct Command {
     std::string name;
-    /// What the file named without an option is called in the usage line, such as TREE; empty if it takes none.
+    /// What the file named without an option is called in the usage line, such as TREE or, if it is optional, [TREE];
+    /// empty if it takes none.
     std::string operand;
     std::string summary;
     std::string example;
@@ -67,6 +68,11 @@ struct Command {
 bool registerCommand(Command command);
 /// By name.
 const std::vector<Command>& commands();
+
+/// The value of an option, which the help calls `name`.
+po::typed_value<std::string>* textValue(const char* name);
+/// The value of an option for Arguments::count().
+po::typed_value<long>* countValue(std::size_t byDefault);
 
 double parseNumber(const std::string& text, const std::string& option);
 

@@ -2,6 +2,7 @@
 #include "base/installation.h"
 #include "base/parallel.h"
 #include "command.h"
+#include "shell/application.h"
 #include "terminal.h"
 
 #include <boost/program_options/parsers.hpp>
@@ -18,6 +19,7 @@ namespace {
 void printOverview() {
     printLine("Ramify estimates speciation and extinction rates from a dated tree and a trait table.\n");
     printLine("Usage: ramify [FILE...]          opens the window");
+    printLine("       ramify --example          opens it on the bundled example");
     printLine("       ramify COMMAND --help     explains a command\n");
     for (const Command& command : commands()) {
         printLine(fmt::format("  {:<10}{}", command.name, command.summary));
@@ -29,8 +31,8 @@ void runCommand(const Command& command, const std::vector<std::string>& words) {
     command.addOptions(options);
     auto add = options.add_options();
     add("json", "print one JSON object");
-    add("seed", po::value<long>()->default_value(1)->value_name("N"), "the same seed gives the same result");
-    add("threads", po::value<long>()->default_value(0)->value_name("N"), "0 uses every core");
+    add("seed", countValue(1), "the same seed gives the same result");
+    add("threads", countValue(0), "0 uses every core");
     add("help,h", "print this help");
 
     po::options_description accepted = options;
@@ -51,7 +53,7 @@ void runCommand(const Command& command, const std::vector<std::string>& words) {
     }
     po::notify(values);
     const Arguments arguments(std::move(values));
-    if (!command.operand.empty() && !arguments.has("operand")) {
+    if (!command.operand.empty() && !command.operand.starts_with('[') && !arguments.has("operand")) {
         throw UsageError(fmt::format("{} is missing, as in: {}", command.operand, command.example));
     }
     withThreads(static_cast<int>(std::min<std::size_t>(arguments.count("threads", 0), 1U << 16U)),
@@ -60,6 +62,21 @@ void runCommand(const Command& command, const std::vector<std::string>& words) {
     if (std::fflush(stdout) != 0) {
         throw InputError("the result could not be written to standard output");
     }
+}
+
+int openWindow(int argc, char** argv) {
+    const bool example = argc == 2 && argv[1] == std::string_view("--example");
+    const std::vector<std::filesystem::path> files(argv + 1, argv + (example ? 1 : argc));
+    for (const auto& file : files) {
+        if (std::error_code unreadable; !std::filesystem::exists(file, unreadable)) {
+            throw UsageError(fmt::format("'{}' is neither a command nor a file", file.string()));
+        }
+    }
+    const auto isSet = [](const char* name) { return std::getenv(name) != nullptr && *std::getenv(name) != 0; };
+    if (!isSet("DISPLAY") && !isSet("WAYLAND_DISPLAY") && !isSet("QT_QPA_PLATFORM")) {
+        throw UsageError("there is no display for the window, so give a command");
+    }
+    return runWindow(argc, argv, files, example);
 }
 
 int dispatch(int argc, char** argv) {
@@ -78,7 +95,7 @@ int dispatch(int argc, char** argv) {
             return 0;
         }
     }
-    throw UsageError(fmt::format("'{}' is not a command", first));
+    return openWindow(argc, argv);
 }
 
 int reportBadUsage(const std::exception& error) {

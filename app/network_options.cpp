@@ -15,12 +15,26 @@ void addDeviceOption(po::options_description& options) {
                           "where networks run: auto, cpu or cuda");
 }
 
-Device deviceOf(const Arguments& arguments) {
+std::string deviceOf(const Arguments& arguments) {
+    auto device = arguments.get<std::string>("device");
     try {
-        return deviceNamed(arguments.get<std::string>("device"));
+        deviceNamed(device);
     } catch (const InputError&) {
         throw UsageError("--device takes auto, cpu or cuda");
     }
+    return device;
+}
+
+std::vector<Method> methodsAsked(const Arguments& arguments) {
+    std::vector<Method> methods;
+    for (const std::string& name : arguments.list("method")) {
+        const std::optional<Method> method = methodNamed(name);
+        if (!method) {
+            throw UsageError(fmt::format("--method takes network, ml and posterior, and '{}' is none of them", name));
+        }
+        methods.push_back(*method);
+    }
+    return methods;
 }
 
 void printCard(const NetworkCard& card, bool json) {

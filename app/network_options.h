@@ -1,13 +1,17 @@
 #pragma once
 
+#include "analysis/method.h"
 #include "command.h"
 #include "neural/card.h"
-#include "neural/torch/backend.h"
 
 namespace ramify {
 
 void addDeviceOption(po::options_description& options);
-Device deviceOf(const Arguments& arguments);
+/// auto, cpu or cuda.
+std::string deviceOf(const Arguments& arguments);
+
+/// The methods of --method; none if it is absent.
+std::vector<Method> methodsAsked(const Arguments& arguments);
 
 void printCard(const NetworkCard& card, bool json);
 

@@ -1,5 +1,6 @@
 #include "command.h"
 #include "network_options.h"
+#include "neural/module.h"
 #include "neural/training.h"
 #include "terminal.h"
 
@@ -10,26 +11,24 @@ namespace {
 
 void addTrainOptions(po::options_description& options) {
     const Recipe defaults;
-    const auto text = [](const char* name) { return po::value<std::string>()->value_name(name); };
-    const auto count = [](std::size_t value) {
-        return po::value<long>()->default_value(static_cast<long>(value))->value_name("N");
-    };
     auto add = options.add_options();
-    add("to", text("DIR")->required(), "the network's folder; an unfinished training there is resumed");
-    add("model", text("M"), "the model to simulate; a list of models makes a classifier");
-    add("from", text("SET"), "learn the columns of this set instead");
-    add("rates", text("LIST"), "the set's columns that are per unit of time, or none");
-    add("ages", text("LIST"), "the set's columns that are times");
-    add("architecture", text("A")->default_value(defaults.architecture),
+    add("to", textValue("DIR")->required(), "the network's folder; an unfinished training there is resumed");
+    add("model", textValue("M"), "the model to simulate; a list of models makes a classifier");
+    add("from", textValue("SET"), "learn the columns of this set instead");
+    add("rates", textValue("LIST"),
+        "the set's columns that are per unit of time, or none; frees the network from the set's time unit");
+    add("ages", textValue("LIST"), "the set's columns that are times");
+    add("architecture", textValue("A")->default_value(defaults.architecture),
         "cnn-nodes, cnn-cdv, cnn-cdv-less, ffnn-cdv or ffnn-ss");
-    add("name", text("NAME"), "what the network is called");
-    add("tips", text("LOW,HIGH"), "the range of tree sizes");
-    add("sampling", text("LOW,HIGH"), "the range of sampling fractions");
-    add("epsilon", text("LOW,HIGH"), "the range of the extinction fraction (bd, bisse-simple)");
-    add("lambda-ratio", text("LOW,HIGH"), "the range of the smaller over the larger speciation rate (bisse-simple)");
-    add("q-ratio", text("LOW,HIGH"), "the range of the transition over the larger speciation rate (bisse-simple)");
-    add("count", count(defaults.trees), "how many trees to learn from");
-    add("held-out", count(defaults.heldOut), "how many more to calibrate on, and again to measure on");
+    add("name", textValue("NAME"), "what the network is called");
+    add("tips", textValue("LOW,HIGH"), "the range of tree sizes");
+    add("sampling", textValue("LOW,HIGH"), "the range of sampling fractions");
+    add("epsilon", textValue("LOW,HIGH"), "the range of the extinction fraction (bd, bisse-simple)");
+    add("lambda-ratio", textValue("LOW,HIGH"),
+        "the range of the smaller over the larger speciation rate (bisse-simple)");
+    add("q-ratio", textValue("LOW,HIGH"), "the range of the transition over the larger speciation rate (bisse-simple)");
+    add("count", countValue(defaults.trees), "how many trees to learn from");
+    add("held-out", countValue(defaults.heldOut), "how many more to calibrate on, and again to measure on");
     addDeviceOption(options);
 }
 
@@ -71,13 +70,13 @@ void printLoss(const std::vector<LossPoint>& history) {
 }
 
 void runTrain(const Arguments& arguments, const Job& job) {
-    const NetworkCard card =
-        trainNetwork(recipeOf(arguments), arguments.get<std::string>("to"), deviceOf(arguments), printLoss, job);
+    const NetworkCard card = trainNetwork(recipeOf(arguments), arguments.get<std::string>("to"),
+                                          deviceNamed(deviceOf(arguments)), printLoss, job);
     printCard(card, arguments.json());
 }
 
-const bool trainCommand =
-    registerCommand({"train", "", "Train a network on simulations",
+[[maybe_unused]] const bool trainRegistered =
+    registerCommand({"train", "", "Trains a network on simulations",
                      "ramify train --model bd --architecture cnn-cdv --to my-network", addTrainOptions, runTrain});
 
 } // namespace

@@ -1,0 +1,50 @@
+#include "analysis/result_json.h"
+#include "data_options.h"
+#include "model_options.h"
+#include "network_options.h"
+#include "result_output.h"
+
+#include <nlohmann/json.hpp>
+
+namespace ramify {
+namespace {
+
+void addCompareOptions(po::options_description& options) {
+    addDataOptions(options);
+    addSamplingOptions(options);
+    options.add_options()("models", textValue("LIST"),
+                          "by default bisse-null, bisse, cid2, hisse and cid4, or their counterparts for more states")(
+        "no-classifier", "leave out the network's second opinion");
+    addConditioningOptions(options);
+    addDeviceOption(options);
+    addOutOption(options);
+}
+
+void runCompare(const Arguments& arguments, const Job& job) {
+    CompareSettings settings{arguments.list("models"), samplingSettings(arguments), {}, arguments.seed()};
+    const std::string device = deviceOf(arguments);
+    const Dataset dataset = loadDataset(dataSettings(arguments), job.part(0, 0.02, "Reading"));
+    settings.conditioning = conditioningOf(arguments, dataset.states.labels);
+    const Comparison comparison = compare(dataset, settings, job.part(0.02, 0.9, "Comparing models"));
+    const auto classification =
+        arguments.has("no-classifier") ? std::nullopt : classify(dataset, comparison.sampling, device, job.quiet());
+    if (arguments.json()) {
+        printJson(toJson(comparison, classification));
+    } else {
+        printLine(comparison.sentence + "\n");
+        printComparison(comparison, classification);
+    }
+    printNotes(dataset.notes);
+    printWarnings(comparison.warnings);
+    if (classification) {
+        printWarnings(classification->warnings);
+    }
+    writeOut(arguments, job, dataset, comparison, classification, settings);
+}
+
+[[maybe_unused]] const bool compareRegistered =
+    registerCommand({"compare", "TREE", "Tests whether a trait affects diversification, against hidden-state nulls",
+                     "ramify compare tree.nwk --traits traits.csv --sampling 0.7", addCompareOptions, runCompare});
+
+} // namespace
+} // namespace ramify

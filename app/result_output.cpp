@@ -1,0 +1,42 @@
+#include "result_output.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace ramify {
+
+void addOutOption(po::options_description& options) {
+    options.add_options()("out", textValue("DIR"), "write the tables, figures and report here");
+}
+
+std::string numberCell(double number) {
+    return std::isnan(number) ? "-" : fmt::format("{:.4g}", number);
+}
+
+void printWarnings(const std::vector<Warning>& warnings) {
+    for (const Warning& warning : warnings) {
+        printAside(fmt::format("Warning ({})", warning.code), warning.message);
+    }
+}
+
+void printComparison(const Comparison& comparison, const std::optional<Classification>& classification) {
+    std::vector<std::vector<std::string>> rows{
+        {"Model", "Trait matters", "ln L", "Parameters", "AICc", "Behind", "Weight"}};
+    if (classification) {
+        rows[0].emplace_back("Classifier");
+    }
+    for (const ComparedModel& compared : comparison.models) {
+        rows.push_back(
+            {compared.model.name(), compared.traitDependent ? "yes" : "no", fmt::format("{:.2f}", compared.fit.loglik),
+             std::to_string(compared.model.parameterCount()), fmt::format("{:.2f}", compared.aicc),
+             fmt::format("{:.2f}", compared.aicc - comparison.models[0].aicc), fmt::format("{:.3f}", compared.weight)});
+        if (classification) {
+            const std::optional<double> probability = classification->probabilityOf(compared.model.name());
+            rows.back().push_back(probability ? fmt::format("{:.3f}", *probability) : "-");
+        }
+    }
+    printTable(rows);
+}
+
+} // namespace ramify

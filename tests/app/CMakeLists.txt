@@ -1,0 +1,2 @@
+ramify_tests(app)
+add_dependencies(app_tests ramify)

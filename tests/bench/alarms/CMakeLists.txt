@@ -1,0 +1,1 @@
+ramify_benchmark(alarms ramify_analysis ramify_encode)
