@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <unordered_set>
 
@@ -24,27 +23,21 @@ bool isMeasurement(std::string_view cell) {
 }
 
 bool isNameHeading(std::string_view cell) {
-    constexpr std::array<std::string_view, 20> headings{"species",
-                                                        "taxon",
-                                                        "taxa",
-                                                        "name",
-                                                        "names",
-                                                        "tip",
-                                                        "tips",
-                                                        "label",
-                                                        "tip label",
-                                                        "tip.label",
-                                                        "species name",
-                                                        "taxon name",
-                                                        "scientific name",
-                                                        "scientificname",
-                                                        "binomial",
-                                                        "genus species",
-                                                        "sp",
-                                                        "otu",
-                                                        "id",
-                                                        "sample"};
+    static const auto headings =
+        splitAt("species,taxon,taxa,name,names,tip,tips,label,tip label,tip.label,species name,"
+                "taxon name,scientific name,scientificname,binomial,genus species,sp,otu,id,sample",
+                ",");
     return std::find(headings.begin(), headings.end(), nameKey(cell)) != headings.end();
+}
+
+bool isRemark(const TableRow& row) {
+    return row.cells.size() == 1 && (row.cells[0].starts_with('#') || row.cells[0].starts_with("```"));
+}
+
+/// Such a row would count as a species that was not sampled.
+bool isSummaryName(std::string_view name) {
+    static const auto names = splitAt("total,totals,grand total,sum,mean,average,count", ",");
+    return std::any_of(names.begin(), names.end(), [&](std::string_view word) { return isKeyword(name, word); });
 }
 
 /// R numbers the rows of a table. If tips happen to be numbered too, joining the two would be joining by row order.
@@ -98,7 +91,7 @@ public:
         nameColumns(header ? &m_table.rows[*header] : nullptr);
         keepDataRows(header);
         chooseNameColumn();
-        std::erase_if(m_result.rows, [&](const TableRow& row) { return row.cell(m_result.nameColumn).empty(); });
+        keepSpeciesRows();
         findTraitColumns();
         return std::move(m_result);
     }
@@ -164,7 +157,9 @@ private:
                 return row;
             }
         }
-        return firstData > 0 && rows[firstData - 1].width + 1 == m_width ? std::optional(firstData - 1) : std::nullopt;
+        const bool shortHeader =
+            firstData > 0 && rows[firstData - 1].width + 1 == m_width && !isRemark(rows[firstData - 1]);
+        return shortHeader ? std::optional(firstData - 1) : std::nullopt;
     }
 
     void nameColumns(const TableRow* header) {
@@ -223,6 +218,22 @@ private:
             m_result.nameColumn = headed != columns.end() ? headed - columns.begin() : 0;
         } else {
             refuseRivalNameColumns();
+        }
+    }
+
+    void keepSpeciesRows() {
+        std::vector<std::string> passedOver;
+        std::erase_if(m_result.rows, [&](const TableRow& row) {
+            const std::string_view name = row.cell(m_result.nameColumn);
+            const bool aside = !name.empty() && (isRemark(row) || isSummaryName(name)) && tipOf(name) == noNode;
+            if (aside) {
+                passedOver.push_back(fmt::format("\"{}\"", name));
+            }
+            return aside || name.empty();
+        });
+        if (!passedOver.empty()) {
+            m_result.notes.push_back(
+                fmt::format("Totals and remarks in the table were passed over: {}.", listed(passedOver)));
         }
     }
 

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <unordered_map>
 
@@ -87,11 +88,39 @@ void checkAligned(const std::string& file, const std::vector<Sequences::Row>& ro
     }
 }
 
+/// Where a point means "as in the first sequence", that has none, and no other spells out a base that matches it.
+void resolvePoints(Sequences& sequences) {
+    const auto& first = sequences.rows.front().bases;
+    const auto hasPoint = [](const Sequences::Row& row) {
+        return std::find(row.bases.begin(), row.bases.end(), Sequences::point) != row.bases.end();
+    };
+    const auto spellsOutAMatch = [&](const Sequences::Row& row) {
+        return !std::equal(first.begin(), first.end(), row.bases.begin(),
+                           [](BaseSet a, BaseSet b) { return a != b || !std::has_single_bit(a); });
+    };
+    auto& rows = sequences.rows;
+    if (std::none_of(rows.begin(), rows.end(), hasPoint)) {
+        return;
+    }
+    const bool missing = hasPoint(rows.front()) || std::any_of(rows.begin(), rows.end(), [&](const auto& row) {
+                             return hasPoint(row) && spellsOutAMatch(row);
+                         });
+    for (Sequences::Row& row : rows) {
+        std::transform(row.bases.begin(), row.bases.end(), first.begin(), row.bases.begin(),
+                       [&](BaseSet own, BaseSet above) {
+                           return own != Sequences::point ? own : missing ? anyBase : above;
+                       });
+    }
+    sequences.notes.push_back(
+        fmt::format("Each point (.) was read as {}.", missing ? "missing data" : "the first sequence's base"));
+}
+
 } // namespace
 
 AlignmentFile readAlignment(const TextFile& file, const Job& job) {
     Sequences sequences = readSequences(file, job);
     checkAligned(file.name, sequences.rows);
+    resolvePoints(sequences);
     AlignmentFile result{{}, std::move(sequences.format), std::move(sequences.notes)};
     for (Sequences::Row& row : sequences.rows) {
         result.alignment.labels.push_back(std::move(row.name));

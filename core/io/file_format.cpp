@@ -62,8 +62,8 @@ TextFormat recogniseFormat(const TextFile& file) {
         return TextFormat::Newick;
     }
     const auto words = splitAt(scanner.until("\n").substr(0, 1000), " \t");
-    scanner.skipBlanksAndComments();
     const bool counts = !words.empty() && isCount(words[0]) && (words.size() == 1 || isCount(words[1]));
+    counts ? scanner.skipBlanksAndComments() : scanner.skipBlanks();
     if (counts && beginsWithTree(scanner.rest())) {
         return TextFormat::Newick;
     }

@@ -33,7 +33,7 @@ public:
             }
         }
         for (std::size_t row = 0; nextLine(); row = (row + 1) % m_taxa) {
-            if (row == 0 && std::all_of(rows.begin(), rows.end(), [&](auto& r) { return r.bases.size() == m_sites; })) {
+            if (row == 0 && std::all_of(rows.begin(), rows.end(), [&](auto& r) { return isWhole(r); })) {
                 throw InputError(m_location, fmt::format("the file goes on after the {} that its first line promises.",
                                                          counted(m_taxa, "sequence")));
             }
@@ -42,7 +42,7 @@ public:
             readSites(rows[row], firstWord(m_line) == name ? m_line.substr(name.size()) : m_line);
         }
         for (const Sequences::Row& row : rows) {
-            if (row.bases.size() != m_sites) {
+            if (!isWhole(row)) {
                 refuseLength(row);
             }
         }
@@ -51,10 +51,16 @@ public:
         return std::move(m_sequences);
     }
 
-    /// How far the layout fitted.
-    std::size_t linesRead() const { return m_location.line; }
+    /// How far the layout fitted: the lines that were read, and the sequences that they made whole.
+    std::pair<std::size_t, std::size_t> reach() const {
+        const auto& rows = m_sequences.rows;
+        return {m_location.line,
+                std::count_if(rows.begin(), rows.end(), [&](const auto& row) { return isWhole(row); })};
+    }
 
 private:
+    bool isWhole(const Sequences::Row& row) const { return row.bases.size() == m_sites; }
+
     bool nextLine() {
         m_job.throwIfCancelled();
         m_scanner.skipBlanks();
@@ -85,22 +91,12 @@ private:
         readSites(m_sequences.add(trimmed(m_line.substr(0, width)), m_location), m_line.substr(width));
     }
 
-    /// Numbers among the sites only count them, and a point repeats the first sequence's base.
+    /// Numbers among the sites only count them.
     void readSites(Sequences::Row& row, std::string_view text) {
-        const auto& first = m_sequences.rows.front().bases;
-        for (std::string_view word : splitAt(text, " \t")) {
-            if (toCount(word)) {
-                continue;
+        for (const std::string_view word : splitAt(text, " \t")) {
+            if (!toCount(word)) {
+                m_sequences.append(row, word, m_location);
             }
-            for (std::size_t point = 0; (point = word.find('.')) != std::string_view::npos;) {
-                if (row.bases.size() + point >= first.size()) {
-                    break;
-                }
-                m_sequences.append(row, word.substr(0, point), m_location);
-                row.bases.push_back(first[row.bases.size()]);
-                word.remove_prefix(point + 1);
-            }
-            m_sequences.append(row, word, m_location);
         }
         if (row.bases.size() > m_sites) {
             refuseLength(row);
@@ -129,7 +125,7 @@ private:
 Sequences readPhylip(const TextFile& file, const Job& job) {
     std::optional<Sequences> found;
     std::exception_ptr farthestFault;
-    std::size_t farthest = 0;
+    std::pair<std::size_t, std::size_t> farthest;
     const auto sameBases = [](const Sequences::Row& a, const Sequences::Row& b) { return a.bases == b.bases; };
     for (const int layout : {0, 1, 2, 3}) {
         PhylipParser parser(file, layout >= 2, layout % 2 == 1, job);
@@ -137,8 +133,8 @@ Sequences readPhylip(const TextFile& file, const Job& job) {
         try {
             read = parser.run();
         } catch (const InputError&) {
-            if (parser.linesRead() > farthest || !farthestFault) {
-                farthest = parser.linesRead();
+            if (parser.reach() > farthest || !farthestFault) {
+                farthest = parser.reach();
                 farthestFault = std::current_exception();
             }
             continue;

@@ -35,9 +35,11 @@ Sequences::Row& Sequences::add(std::string_view name, const Location& location) 
 
 void Sequences::append(Row& row, std::string_view text, const Location& location) {
     for (std::size_t at = 0; at < text.size(); ++at) {
-        if (const BaseSet set = baseSet(text[at]); set != 0) {
+        if (const BaseSet set = text[at] == '.' ? point : baseSet(text[at]); set != 0) {
             row.bases.push_back(set);
             hasUracil = hasUracil || text[at] == 'U' || text[at] == 'u';
+        } else if (text.substr(at).starts_with(noBreakSpace)) {
+            at += noBreakSpace.size() - 1;
         } else if (!isBlank(text[at])) {
             if (looksLikeProtein(text)) {
                 refuseProtein(location);

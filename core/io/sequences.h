@@ -11,6 +11,9 @@ namespace ramify {
 
 /// Named sequences as a file gives them, before they are known to be an alignment.
 struct Sequences {
+    /// Stands for a point until all rows are read, since files use it both for missing data and for a match.
+    static constexpr BaseSet point = 32;
+
     struct Row {
         std::string name;
         std::size_t line = 0;
@@ -24,7 +27,7 @@ struct Sequences {
 
     /// The new row, which has no bases yet.
     Row& add(std::string_view name, const Location& location);
-    /// Adds the codes in `text` to a row, passing over blanks. Any other character is an InputError.
+    /// Adds the codes and points in `text` to a row, passing over blanks. Any other character is an InputError.
     void append(Row& row, std::string_view text, const Location& location);
 };
 

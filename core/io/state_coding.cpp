@@ -20,9 +20,16 @@ using StateKeys = std::set<std::string>;
 
 constexpr std::string_view stateJoiners = "&/|+;";
 
-bool isBracketed(std::string_view cell) {
-    return (cell.starts_with('(') && cell.ends_with(')')) || (cell.starts_with('{') && cell.ends_with('}')) ||
-           (cell.starts_with('[') && cell.ends_with(']'));
+/// Nothing if the cell is not in brackets, of which East Asian keyboards type a wide kind.
+std::optional<std::string_view> insideBrackets(std::string_view cell) {
+    constexpr std::array<std::array<std::string_view, 2>, 4> brackets{
+        {{"(", ")"}, {"{", "}"}, {"[", "]"}, {"（", "）"}}};
+    for (const auto& [open, close] : brackets) {
+        if (cell.starts_with(open) && cell.ends_with(close)) {
+            return trimmed(cell.substr(open.size(), cell.size() - open.size() - close.size()));
+        }
+    }
+    return std::nullopt;
 }
 
 std::size_t knownAmong(const std::vector<std::string_view>& parts, const StateKeys& whole) {
@@ -58,8 +65,8 @@ std::vector<std::string_view> bracketedStates(std::string_view inside, const Sta
 /// The states that a cell names. Outside brackets it is split only at states that stand alone in other cells (`whole`),
 /// since "wind/water" may be one state's name.
 std::vector<std::string_view> statesInCell(std::string_view cell, const StateKeys& whole) {
-    if (isBracketed(cell)) {
-        return bracketedStates(trimmed(cell.substr(1, cell.size() - 2)), whole);
+    if (const auto inside = insideBrackets(cell)) {
+        return bracketedStates(*inside, whole);
     }
     if (auto parts = splitAt(cell, stateJoiners); parts.size() > 1 && knownAmong(parts, whole) > 0) {
         return parts;
@@ -114,10 +121,11 @@ void noteReadings(const std::map<std::string_view, std::vector<std::string_view>
 } // namespace
 
 bool isUnknownState(std::string_view cell) {
-    constexpr std::array<std::string_view, 16> words{"",    "?",    "??",      "-",      "--",   "\xE2\x80\x93",
-                                                     ".",   "na",   "n/a",     "n.a.",   "<na>", "#n/a",
-                                                     "nan", "null", "missing", "unknown"};
-    return std::any_of(words.begin(), words.end(), [&](std::string_view word) { return isKeyword(cell, word); });
+    static const auto words = splitAt("? ?? - -- – — . na n/a n.a. <na> nan null missing unknown "
+                                      "#n/a #div/0! #name? #null! #num! #ref! #value!",
+                                      " ");
+    return cell.empty() ||
+           std::any_of(words.begin(), words.end(), [&](std::string_view word) { return isKeyword(cell, word); });
 }
 
 std::string stateKey(std::string_view label) {
@@ -154,7 +162,7 @@ std::optional<CodedStates> codeStates(std::span<const std::string_view> cells) {
     std::unordered_map<std::string_view, std::size_t> uses;
     StateKeys whole;
     for (const std::string_view cell : cells) {
-        if (++uses[cell] == 1 && !isUnknownState(cell) && !isBracketed(cell)) {
+        if (++uses[cell] == 1 && !isUnknownState(cell) && !insideBrackets(cell)) {
             whole.insert(stateKey(cell));
         }
         if (uses.size() > maxStateSpellings) {

@@ -13,7 +13,7 @@ namespace ramify {
 /// Cells with more different texts than this are not a discrete trait.
 constexpr std::size_t maxStateSpellings = 2000;
 
-/// Whether a cell says that nothing is known: empty, NA, ? and the like.
+/// Whether a cell says that nothing is known: empty, NA, ?, a spreadsheet's error and the like.
 bool isUnknownState(std::string_view cell);
 
 /// What is left of a state's label when case, spacing and a decimal .0 are evened out.

@@ -20,7 +20,6 @@ std::string lowerCased(std::string word) {
 }
 
 std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view noBreakSpace = "\xC2\xA0";
     while (!text.empty() && (isBlank(text.front()) || text.starts_with(noBreakSpace))) {
         text.remove_prefix(isBlank(text.front()) ? 1 : noBreakSpace.size());
     }

@@ -8,6 +8,7 @@
 namespace ramify {
 
 constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+constexpr std::string_view noBreakSpace = "\xC2\xA0";
 
 constexpr bool isBlank(char c) {
     return static_cast<unsigned char>(c) <= ' ';

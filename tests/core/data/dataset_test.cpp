@@ -60,6 +60,8 @@ private slots:
                                             << "\nSource: field notes\n";
         QTest::newRow("first species not in the tree") << "Xus_yus,1\n"
                                                        << "";
+        QTest::newRow("remark and no header") << "# Source: Flora\n"
+                                              << "";
         QTest::newRow("header repeated") << "species,habit\n"
                                          << "species,habit\nAus_bus,0\n";
     }
@@ -168,6 +170,7 @@ private slots:
     void offersTheSamplingThatATableImplies() {
         QCOMPARE(inspect(settingsOf(m_rows + "Xus_yus,0\nXus_zus,1\nXus_wus,1\n"), {}).join->impliedSampling,
                  (std::vector{0.75, 0.5}));
+        QVERIFY(inspect(settingsOf(m_rows + "Total,1\n"), {}).join->impliedSampling.empty());
         QVERIFY(inspect(settingsOf(m_rows + "Xus_yus,0\nXus_zus,?\n"), {}).join->impliedSampling.empty());
     }
 

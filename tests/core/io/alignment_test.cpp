@@ -92,12 +92,19 @@ private slots:
         QCOMPARE(alignmentOf("2 4 I\nZorvia AC GT 4\nUlmoxa .. A. 4\n"), alignmentOf(">Zorvia\nACGT\n>Ulmoxa\nACAT\n"));
     }
 
+    void tellsAPointForMissingDataFromOneForAMatch() {
+        QCOMPARE(alignmentOf(">a\nACGT\n>b\n..A.\n"), alignmentOf(">a\nACGT\n>b\nACAT\n"));
+        QCOMPARE(alignmentOf(">a\nACGT\n>b\n..GA\n"), alignmentOf(">a\nACGT\n>b\nNNGA\n"));
+        QCOMPARE(alignmentOf(">a\n.CGT\n>b\n..A.\n"), alignmentOf(">a\nNCGT\n>b\nNNAN\n"));
+    }
+
     void namesTheFault() {
         VERIFY_CONTAINS(refusal(">a\nACGT\n>a\nACGT\n"), "line 3: a appears twice");
         VERIFY_CONTAINS(refusal(">a\nACGT\n>b\nAC*T\n"), "line 4: site 3 of b");
         VERIFY_CONTAINS(refusal(">a\n>b\n"), "no sites");
         VERIFY_CONTAINS(refusal(">\nACGT\n"), "no name");
         VERIFY_CONTAINS(refusal("2 4\nZorvia ACG\nUlmoxa ACGT\n"), "line 2: Zorvia has 3 sites");
+        VERIFY_CONTAINS(refusal("2 4\nZorviaalbaAC GT\nUlmoxa    AC!T\n"), "site 3 of Ulmoxa");
         VERIFY_CONTAINS(refusal("1 4\nZorvia ACGT\nUlmoxa ACGT\n"), "goes on after the 1 sequence");
         VERIFY_CONTAINS(refusal("2 8\nZorvia MKLFEQPI\nUlmoxa MKLFEQPL\n"), "protein");
         VERIFY_CONTAINS(refusal("2 4\nA CC\nG T\nC A\nT TT\n"), "both as");
@@ -110,10 +117,12 @@ private slots:
 
     void readsTheBenchmarkAlignments() {
         REQUIRE_REFERENCE_DATA();
-        const auto file = loadText(test::referenceData("tree-posteriors/alignments/DS1.fasta"), {});
-        const Alignment alignment = readAlignment(file, {}).alignment;
-        QCOMPARE(alignment.taxonCount(), 27U);
-        QCOMPARE(alignment.siteCount(), 1949U);
+        for (const auto& [name, taxa, sites] : {std::tuple("DS1.fasta", 27U, 1949U), {"DS10.fasta", 67U, 1098U}}) {
+            const auto file = loadText(test::referenceData("tree-posteriors/alignments") / name, {});
+            const Alignment alignment = readAlignment(file, {}).alignment;
+            QCOMPARE(alignment.taxonCount(), taxa);
+            QCOMPARE(alignment.siteCount(), sites);
+        }
     }
 };
 

@@ -45,6 +45,7 @@ private slots:
              {"a,b c\nd,1\n", "a;b c\nd;1", "a\tb c\nd\t1\n", "a|b c\nd|1\n", "a  \"b c\"\n d 1\n"}) {
             QCOMPARE(shown(text), "a|b c|/d|1|/");
         }
+        QCOMPARE(shown("a,1\n[b,2\n"), "a|1|/[b|2|/");
         QCOMPARE(shown("a;1,5\nb;2,5\n"), "a|1,5|/b|2,5|/");
         QCOMPARE(shown("a,\"x;\ny\"\nb,5\" long\n"), "a|x;\ny|/b|5\" long|/");
         VERIFY_CONTAINS(refusal("a,1\nb,\"2\nc,3\n"), "line 2: a quote");
@@ -155,6 +156,7 @@ private slots:
         QCOMPARE(states.labels[1], "10");
         QCOMPARE(states.cells, (std::vector<StateSet>{2, 1, 1, 3, 3, 3, 0, 0}));
         QCOMPARE(coded({"bees", "wind/water"}).labels, (std::vector<std::string>{"bees", "wind/water"}));
+        QCOMPARE(coded({"0", "1", "（0 1）", "#DIV/0!"}).cells, (std::vector<StateSet>{1, 2, 3, 0}));
         QCOMPARE(coded({"+", "-", "?"}).cells, (std::vector<StateSet>{1, 2, 0}));
         QCOMPARE(coded({"SA", "NA", "EU"}).notes, std::vector<std::string>{"\"NA\" was read as unknown."});
     }
