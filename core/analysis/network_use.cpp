@@ -71,10 +71,7 @@ TrainingCheck checkAgainstNetwork(const Bundle& bundle, const Observation& obser
     if (card.isSymmetric() && observation.states.uncertainCount() > 0) {
         names.resize(treeStatisticCount);
     }
-    std::vector<double> observed = checkedStatistics(card, observation);
-    observed.insert(observed.begin(),
-                    {static_cast<double>(observation.tree.tipCount()), typicalSampling(observation.sampling)});
-    return checkAgainstTraining(names, observed, bundle.statistics.values);
+    return checkAgainstTraining(names, checkedStatistics(card, observation), bundle.statistics.values);
 }
 
 Warning unsuitedWarning(const NetworkCard& card, const std::vector<std::string>& reasons) {

@@ -141,7 +141,8 @@ Bundle readBundle(const std::filesystem::path& folder) {
     const NetworkCard& card = bundle.card;
     const bool bootstraps = layoutOf(card).head == Layout::Head::Median;
     if (!isSimulationTable(bundle.statistics, 2 + treeStatisticCount + 2 * card.stateLabels.size()) ||
-        (bootstraps && !isSimulationTable(bundle.errors, 2 + 2 * card.outputs.size()))) {
+        (bootstraps &&
+         !isSimulationTable(bundle.errors, (card.stateLabels.empty() ? 2 : 3) + 2 * card.outputs.size()))) {
         throw InputError({(folder / simulationsFile).string()},
                          "these are not the simulations that the card describes");
     }

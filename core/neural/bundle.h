@@ -13,9 +13,9 @@ namespace ramify {
 struct Bundle {
     NetworkCard card;
     Arrays weights;
-    /// For the range and PCA checks, a row for each simulation: tips, sampling, then checkedStatistics().
+    /// For the range and PCA checks, a row for each simulation: checkedStatistics().
     Array statistics;
-    /// For the approximate bootstrap, a row for each simulation: tips, sampling, then the estimate and the truth of
+    /// For the approximate bootstrap, a row for each simulation: bootstrapPlace(), then the estimate and the truth of
     /// each output on its scale. Empty for a network that learnt its quantiles.
     Array errors;
     /// Where it was read from, for messages.

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "base/quantile.h"
 #include "encode/statistics.h"
+#include "neural/bootstrap.h"
 #include "neural/network.h"
 
 #include <boost/math/tools/minima.hpp>
@@ -32,12 +33,9 @@ std::vector<double> sizeBandsOf(const Range& tips, std::size_t trees) {
     return bands;
 }
 
-void appendRow(Array& table, const SetEntry& entry, const std::vector<double>& values) {
-    table.values.push_back(static_cast<float>(entry.tree.tipCount()));
-    table.values.push_back(static_cast<float>(typicalSampling(entry.sampling)));
-    table.values.insert(table.values.end(), values.begin(), values.end());
-    const std::int64_t columns = 2 + std::ssize(values);
-    table.shape = {std::ssize(table.values) / columns, columns};
+void appendRow(Array& table, const std::vector<double>& row) {
+    table.values.insert(table.values.end(), row.begin(), row.end());
+    table.shape = {std::ssize(table.values) / std::ssize(row), std::ssize(row)};
 }
 
 /// Only trees whose states are all known, because hiding some changes the states' statistics.
@@ -54,8 +52,8 @@ void keepStatistics(Bundle& bundle, const std::vector<SetEntry>& entries, const 
     std::vector<std::vector<double>> rows(chosen.size());
     parallelFor(rows.size(), job,
                 [&](std::size_t row) { rows[row] = checkedStatistics(bundle.card, observationOf(*chosen[row])); });
-    for (std::size_t row = 0; row < rows.size(); ++row) {
-        appendRow(bundle.statistics, *chosen[row], rows[row]);
+    for (const std::vector<double>& row : rows) {
+        appendRow(bundle.statistics, row);
     }
 }
 
@@ -63,11 +61,11 @@ void keepErrors(Bundle& bundle, const Network& network, const Examples& examples
     examples.forEachBlock(Use::Bootstrap, job, [&](const std::vector<SetEntry>& entries) {
         const auto estimates = network.rawEstimates(observationsOf(entries), false, job.quiet());
         for (std::size_t tree = 0; tree < entries.size(); ++tree) {
-            std::vector<double> row;
+            std::vector<double> row = bootstrapPlace(bundle.card, observationOf(entries[tree]));
             for (std::size_t output = 0; output < estimates[tree].size(); ++output) {
                 row.insert(row.end(), {estimates[tree][output].value, scaledTruth(bundle.card, entries[tree], output)});
             }
-            appendRow(bundle.errors, entries[tree], row);
+            appendRow(bundle.errors, row);
         }
     });
 }
@@ -167,10 +165,6 @@ void measureClassifier(NetworkCard& card, const Network& network, const Examples
 
 } // namespace
 
-double typicalSampling(const std::vector<double>& sampling) {
-    return std::sqrt(sampling.front() * sampling.back());
-}
-
 std::vector<double> checkedStatistics(const NetworkCard& card, const Observation& observation) {
     const TipStates noTrait;
     std::vector<double> values =
@@ -182,6 +176,9 @@ std::vector<double> checkedStatistics(const NetworkCard& card, const Observation
             std::swap(states[2], states[3]);
         }
     }
+    const std::vector<double>& sampling = observation.sampling;
+    values.insert(values.begin(),
+                  {static_cast<double>(observation.tree.tipCount()), std::sqrt(sampling.front() * sampling.back())});
     return values;
 }
 

@@ -9,10 +9,8 @@ namespace ramify {
 /// bootstrap, the calibration of its intervals or probabilities, and then, on yet other trees, its measured errors.
 void calibrateAndMeasure(Bundle& bundle, const Examples& examples, Device device, const Job& job);
 
-/// The statistics that the range and PCA checks compare. Where the labels are arbitrary, the commoner state is first.
+/// The tips, the geometric mean of the sampling fractions, and then the statistics that the range and PCA checks
+/// compare. Where the labels are arbitrary, the commoner state is first.
 std::vector<double> checkedStatistics(const NetworkCard& card, const Observation& observation);
-
-/// One fraction to place a tree among the simulations by: the geometric mean of the states'.
-double typicalSampling(const std::vector<double>& sampling);
 
 } // namespace ramify

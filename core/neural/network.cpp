@@ -189,8 +189,7 @@ void Network::completeEstimates(std::vector<RawEstimate>& estimates, const Obser
         estimates[index].value = values[index] = outputs[index].toScale(values[index]);
     }
     if (intervals && m_layout.head == Layout::Head::Median) {
-        const auto ranges =
-            bootstrapIntervals(m_bundle.errors, m_rules, observation.tree.tipCount(), observation.sampling[0], values);
+        const auto ranges = bootstrapIntervals(card(), m_bundle.errors, m_rules, observation, values);
         for (std::size_t index = 0; index < outputs.size(); ++index) {
             const auto [low, high] = ranges[index];
             estimates[index] = {values[index], low - 1e-9, (low + high) / 2, high + 1e-9};
