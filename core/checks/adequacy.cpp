@@ -43,6 +43,24 @@ double lengthVariation(const DatedTree& tree, NodeId count) {
     return std::sqrt(std::max(0.0, count * squares / (sum * sum) - 1));
 }
 
+/// The standard deviation over the tips of the logarithm of the DR statistic (Jetz et al. 2012), a rate that each tip
+/// has from its own path to the root. It is high where clades diversify at different rates.
+double tipRateVariation(const DatedTree& tree) {
+    std::vector<double> equalSplits(tree.nodeCount());
+    double sum = 0;
+    double squares = 0;
+    for (NodeId node = tree.root() - 1; node >= 0; --node) {
+        equalSplits[node] = tree.branchLength(node) + equalSplits[tree.parent(node)] / 2;
+        if (tree.isTip(node)) {
+            const double logarithm = std::log(equalSplits[node] / tree.crownAge() + 1e-12);
+            sum += logarithm;
+            squares += logarithm * logarithm;
+        }
+    }
+    const double mean = sum / tree.tipCount();
+    return std::sqrt(std::max(0.0, squares / tree.tipCount() - mean * mean));
+}
+
 /// Fitch (1971).
 double fewestChanges(const DatedTree& tree, std::vector<StateSet> sets) {
     double changes = 0;
@@ -73,7 +91,8 @@ TreeMeasures measureTree(const DatedTree& tree, const TipStates& states, const s
                            {"Imbalance (Colless)", collessIndex(tree)},
                            {"Timing of splits (gamma)", gammaStatistic(tree)},
                            {"Variation of branch lengths", lengthVariation(tree, tree.root())},
-                           {"Variation of tip branch lengths", lengthVariation(tree, tree.tipCount())}},
+                           {"Variation of tip branch lengths", lengthVariation(tree, tree.tipCount())},
+                           {"Variation of tip rates (DR)", tipRateVariation(tree)}},
                           {}};
     if (!states.empty()) {
         measures.statistics.emplace_back("Share of the commonest state", commonestShare(states));

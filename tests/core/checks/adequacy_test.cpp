@@ -40,8 +40,10 @@ private slots:
         const Adequacy adequacy = checkAdequacy(tree, {{"x", "y"}, {1, 2, 1, 1}}, m_twoStates, {1}, 1, {}).value();
         // The tree has grown to lengths of 2 and 8 at its later splits, and ends with 12.
         VERIFY_NEAR(adequacy.statistics[2].observed, (5.0 - 6) / (12 * std::sqrt(1 / 24.0)), 1e-12);
-        QCOMPARE(adequacy.statistics[5].observed, 0.75);
-        QCOMPARE(adequacy.statistics[6].observed, 1.0);
+        // The tips' equal-splits lengths are 4, 3.5, 2.25 and 2.25.
+        VERIFY_NEAR(adequacy.statistics[5].observed, 0.25865, 1e-4);
+        QCOMPARE(adequacy.statistics[6].observed, 0.75);
+        QCOMPARE(adequacy.statistics[7].observed, 1.0);
         QCOMPARE(adequacy.lineages.front().observed, 4.0);
         QCOMPARE(adequacy.lineages.back().observed, 1.0);
     }
