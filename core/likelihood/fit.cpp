@@ -15,6 +15,20 @@ namespace {
 /// Two searches that end this close in log-likelihood have found the same maximum, for every purpose.
 constexpr double sameHeight = 0.02;
 
+struct Effort {
+    int perRound;
+    int leastRounds;
+    int mostRounds;
+};
+
+/// With hidden classes, the maximum that most searches find is often not the best, so early agreement proves little.
+Effort effortFor(const Model& model) {
+    if (model.hiddenClasses() == 1) {
+        return {model.traitDependent() ? 6 : 2, 1, 4};
+    }
+    return model.hiddenClasses() > 2 || model.traitDependent() ? Effort{12, 4, 7} : Effort{12, 2, 4};
+}
+
 class MultiStart {
 public:
     MultiStart(const Likelihood& likelihood, std::uint64_t seed)
@@ -22,20 +36,20 @@ public:
           m_starts(likelihood, m_space), m_random(seed) {}
 
     Fit run(const std::vector<std::vector<double>>& extraStarts, const Job& job) {
-        const int perRound = m_model.hiddenClasses() > 1 ? 12 : (m_model.traitDependent() ? 6 : 2);
+        const Effort effort = effortFor(m_model);
         std::vector<std::vector<double>> starts = extraStarts;
         starts.push_back(m_starts.centre());
         for (const std::vector<double>& extra : extraStarts) {
             starts.push_back(m_starts.drawNear(extra, m_random));
         }
-        constexpr int mostRounds = 4;
-        for (int round = 0; round < mostRounds && !settled(); ++round) {
-            for (int start = 0; start < perRound; ++start) {
-                const bool nearBest = round > 0 && start % 3 == 0;
-                starts.push_back(nearBest ? m_starts.drawNear(m_space.valuesOf(m_summits[0].point), m_random)
+        for (int round = 0; round < effort.leastRounds || (round < effort.mostRounds && !settled()); ++round) {
+            for (int start = 0; start < effort.perRound; ++start) {
+                const bool fromBest = round > 0 && start % 3 == 0;
+                starts.push_back(fromBest ? m_starts.redrawOneRegime(m_space.valuesOf(m_summits[0].point), m_random)
                                           : m_starts.draw(m_random));
             }
-            climbFrom(starts, job.part(1 - std::exp2(-round), 1 - std::exp2(-round - 1), "Fitting " + m_model.title()));
+            climbFrom(starts, job.part(static_cast<double>(round) / effort.mostRounds,
+                                       (round + 1.0) / effort.mostRounds, "Fitting " + m_model.title()));
             starts.clear();
         }
         if (!std::isfinite(m_summits[0].height)) {
@@ -71,9 +85,7 @@ private:
     }
 
     /// The more maxima there are, the more searches must find the best before it is believed.
-    bool settled() const {
-        return !m_summits.empty() && agreeing() >= std::min<std::ptrdiff_t>(5, std::ssize(m_summits) / 2 + 1);
-    }
+    bool settled() const { return agreeing() >= std::min<std::ptrdiff_t>(5, std::ssize(m_summits) / 2 + 1); }
 
     std::vector<double> orderedValues(const Summit& summit) const {
         return m_model.withOrderedClasses(m_space.valuesOf(summit.point));

@@ -11,6 +11,7 @@
 
 #include "likelihood/flow_inl.h"
 
+#include <hwy/cache_control.h>
 #include <hwy/contrib/math/math-inl.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -44,6 +45,10 @@ public:
         Powers power = hn::Zero(PowerTag());
         int slicesLeft = mostSlices;
         for (const PruningPlan::Step& step : m_plan.steps) {
+            // On a large tree the waiting lineages outgrow the cache.
+            if (constexpr int ahead = 12; &m_plan.steps.back() - &step >= ahead) {
+                prefetch((&step)[ahead]);
+            }
             if (HWY_UNLIKELY(!(step.age <= m_slice.end())) && !advanceTo(step.age, m_slice, m_borders, slicesLeft)) {
                 return false;
             }
@@ -61,6 +66,14 @@ private:
     static constexpr int atParent = -1;
 
     HWY_INLINE Lanes* slot(int index) const { return m_slots + static_cast<std::ptrdiff_t>(index) * size(); }
+
+    HWY_INLINE void prefetch(const PruningPlan::Step& step) const {
+        for (const int lineage : step.from) {
+            for (int state = 0; state < size(); ++state) {
+                hwy::Prefetch(slot(lineage) + state);
+            }
+        }
+    }
 
     /// Multiplies `partials` by those of a waiting lineage, at the age whose flow is given.
     HWY_INLINE Powers arrive(int lineage, const Lanes* flow, Lanes* partials) {

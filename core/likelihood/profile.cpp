@@ -42,7 +42,8 @@ public:
         }
         double end = walk(std::move(inside), job);
         for (std::size_t restart = 0; restart < restarts.size() && std::isfinite(end); ++restart) {
-            Stop other = pull({{restarts[restart], 0, {}}}, end + criticalDepth / (m_firstStride * m_stiffness), job);
+            const double target = end + criticalDepth / (m_firstStride * m_stiffness);
+            Stop other = pull({{restarts[restart], 0, {}}}, target, job, 1e-3);
             const double fallAtEnd = other.depth * other.depth / 2 + other.slope * (end - other.place);
             if (other.depth < criticalDepth && fallAtEnd < criticalFall - 0.01) {
                 end = std::max(end, walk(std::move(other), job));
@@ -122,7 +123,7 @@ private:
         return false;
     }
 
-    Stop pull(const Stop& from, double target, const Job& job) const {
+    Stop pull(const Stop& from, double target, const Job& job, double tolerance = 2e-5) const {
         const auto strain = [&](double place) { return m_stiffness / 2 * (target - place) * (target - place); };
         const auto heights = [&](const std::vector<Point>& points) {
             std::vector<double> logliks = m_landscape.heights(points);
@@ -131,7 +132,7 @@ private:
             }
             return logliks;
         };
-        Summit summit = climb({heights, m_space.box()}, from.summit.point, from.summit.curvature, 2e-5, job);
+        Summit summit = climb({heights, m_space.box()}, from.summit.point, from.summit.curvature, tolerance, job);
         const double place = placeOf(summit.point);
         const double depth = depthOf(summit.height + strain(place));
         return {std::move(summit), place, depth, m_stiffness * (target - place)};
@@ -180,10 +181,10 @@ std::vector<Summit> plausibleSummits(const SearchSpace& space, const Fit& fit) {
     return summits;
 }
 
-/// None where there is only one ridge, or where so many parameters would make them too slow.
+/// None for bd and bisse-simple, which have one ridge, or where so many parameters would make them too slow.
 std::vector<Point> restartsFor(const Likelihood& likelihood, const SearchSpace& space) {
     const Model& model = likelihood.model();
-    std::vector<Point> restarts(model.stateLabels().empty() || model.parameterCount() > 12 ? 0 : 6);
+    std::vector<Point> restarts(model.paperPrior() || model.parameterCount() > 12 ? 0 : 5);
     const Starts starts(likelihood, space);
     Random random(0);
     std::ranges::generate(restarts, [&] { return space.pointOf(starts.draw(random)); });

@@ -51,11 +51,12 @@ void Starts::fitRateOfChange() {
 std::vector<double> Starts::draw(Random& random) const {
     const Model& model = m_likelihood.model();
     std::vector<double> values = m_centre;
+    const double spread = random.uniform(0.5, 1.2);
     // The axes put speciation before extinction.
     for (const int parameter : m_space.parameters()) {
         const Quantity::Kind kind = model.quantities()[parameter].kind;
         if (kind == Quantity::Kind::Speciation) {
-            values[parameter] *= std::exp(0.7 * random.normal() - 0.2);
+            values[parameter] *= std::exp(spread * random.normal() - 0.2);
         } else if (model.quantities()[parameter].leadsBetweenClasses()) {
             values[parameter] *= std::pow(0.3 * m_likelihood.scale().tips, random.uniform());
         } else if (kind == Quantity::Kind::Transition) {
@@ -75,6 +76,20 @@ std::vector<double> Starts::drawNear(std::vector<double> values, Random& random)
         const bool unused =
             values[parameter] == 0 && m_likelihood.model().quantities()[parameter].leadsBetweenClasses();
         values[parameter] += (unused ? 1 : 0.3) * (far[parameter] - values[parameter]);
+    }
+    return values;
+}
+
+std::vector<double> Starts::redrawOneRegime(std::vector<double> values, Random& random) const {
+    const Model& model = m_likelihood.model();
+    const std::vector<double> far = draw(random);
+    const std::vector<int>& parameters = m_space.parameters();
+    const auto regimes = std::ranges::count_if(parameters, [&](int each) { return !model.statesOf(each).empty(); });
+    const std::vector<int> states =
+        regimes > 0 ? model.statesOf(parameters[random.below(regimes)]) : std::vector<int>();
+    for (const int parameter : parameters) {
+        const bool unused = values[parameter] == 0 && model.quantities()[parameter].kind == Quantity::Kind::Transition;
+        values[parameter] = unused || model.statesOf(parameter) == states ? far[parameter] : values[parameter];
     }
     return values;
 }

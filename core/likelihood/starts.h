@@ -18,6 +18,8 @@ public:
     std::vector<double> draw(Random& random) const;
     /// Near given values, with enough of a push to tell hidden classes apart that are the same there.
     std::vector<double> drawNear(std::vector<double> values, Random& random) const;
+    /// The given values, with new speciation and extinction in one state or class, and no way between them closed.
+    std::vector<double> redrawOneRegime(std::vector<double> values, Random& random) const;
 
 private:
     void fitBirthDeath();
