@@ -81,6 +81,9 @@ Translation readTaxonNumbers(Scanner scanner) {
     std::size_t count = 0;
     for (scanner.skipBlanksAndComments(); !scanner.atEnd() && count < maxTips; scanner.skipBlanksAndComments()) {
         const std::string name = scanner.word("");
+        if (name.empty()) {
+            scanner.fail("a taxon in the list of taxa has an empty name.");
+        }
         translation.emplace(std::to_string(++count), name);
         if (toNumber(name)) {
             translation[name] = name;

@@ -194,7 +194,7 @@ private slots:
         QVERIFY2(outcome.refusal.empty() != refused, outcome.refusal.c_str());
         for (const auto& [key, value] : figures) {
             if (key != "names" && key != "labels" && key != "sisters" && key != "note" && key != "why") {
-                QCOMPARE(key + '=' + outcome.figures[key], key + '=' + value);
+                QCOMPARE(fmt::format("{}={}", key, outcome.figures[key]), fmt::format("{}={}", key, value));
             }
         }
         for (const std::string_view name : splitAt(figures["names"], "|")) {

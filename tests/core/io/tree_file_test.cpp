@@ -100,6 +100,7 @@ private slots:
         row("#NEXUS\nbegin trees; translate 1 a, 2 b; tree t = (1:1,3:1); end;", "the tip 3 is not in");
         row("#NEXUS\nbegin trees; translate 1 a, 1 b; tree t = (1:1,2:1); end;", "gives 1 twice");
         row("#NEXUS\nbegin trees; tree t = [&W -1] (a,b); end;", "weight");
+        row("#NEXUS\nbegin taxa; taxlabels a ''; end; begin trees; tree t = (1:1,2:1); end;", "an empty name");
         row("#NEXUS\nbegin trees; end;", "holds no tree");
         row("species,state\na,1\n", "not a tree");
         row(">a\nACGT\n", "is an alignment");
