@@ -11,7 +11,7 @@ namespace ramify {
 namespace {
 
 Panel quantityPanel(const std::vector<TreeEstimate>& batch, const Quantity& quantity, const Dataset& dataset) {
-    constexpr std::size_t mostNamedTrees = 40;
+    constexpr std::size_t mostNamedTrees = 80;
     const bool named = batch.size() <= mostNamedTrees;
     std::vector<std::string> names;
     std::vector<std::pair<const Estimate*, double>> placed;
@@ -31,7 +31,7 @@ Panel quantityPanel(const std::vector<TreeEstimate>& batch, const Quantity& quan
                                   .low = 0,
                                   .high = static_cast<double>(batch.back().index + 2),
                                   .reversed = true},
-                .height = named ? 16 * static_cast<int>(batch.size()) : 240};
+                .height = named ? 14 * static_cast<int>(batch.size()) : 240};
     const Style style{.colour = stateColour(quantity.state),
                       .width = named ? 1.5 : 0.4,
                       .marker = Marker::Circle,

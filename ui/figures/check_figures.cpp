@@ -21,8 +21,15 @@ Panel histogramPanel(const AdequacyStatistic& statistic) {
     extent.push_back(statistic.observed);
     panel.x = axisAround(extent, fmt::format("p = {:.2g}{}", statistic.pValue, statistic.rejects ? ": poor fit" : ""));
 
-    constexpr int bins = 28;
-    const double width = (panel.x.high - panel.x.low) / bins;
+    int bins = 28;
+    double width = (panel.x.high - panel.x.low) / bins;
+    // Each bar of a count takes the same number of whole values, or the bars would show gaps that are not there.
+    if (std::ranges::all_of(extent, [](double value) { return value == std::round(value); })) {
+        width = std::ceil(width);
+        panel.x.low = std::floor(panel.x.low) - 0.5;
+        bins = static_cast<int>(std::ceil((panel.x.high - panel.x.low) / width));
+        panel.x.high = panel.x.low + bins * width;
+    }
     std::vector<int> counts(bins, 0);
     for (const double value : statistic.simulated) {
         ++counts[std::clamp(static_cast<int>((value - panel.x.low) / width), 0, bins - 1)];
@@ -54,7 +61,7 @@ Figure projectionFigure(const Projection& projection) {
         return Axis{.label = fmt::format("PC {} ({})", axis + 1, shownPercent(projection.explained[axis]))};
     };
     for (const int first : {0, 2}) {
-        Series cloud{.style = markerStyle(translucent(mutedColour, 0.35F), Marker::Circle, 3)};
+        Series cloud{.style = markerStyle(translucent(mutedColour, 0.45F), Marker::Circle, 4)};
         for (const Projection::Point& point : projection.simulations) {
             cloud.points.emplace_back(point[first], point[first + 1]);
         }

@@ -18,8 +18,8 @@ QColor stateColour(int state) {
 }
 
 QColor rampColour(double share) {
-    // Viridis, without its palest end.
-    constexpr std::array<QRgb, 6> stops{0x440154, 0x433d84, 0x2f6c8e, 0x1f958b, 0x48c16e, 0xbddf26};
+    // After the inferno scale, without its pale end, which thin lines on white would not show.
+    constexpr std::array<QRgb, 6> stops{0x1b0c41, 0x57106e, 0x8f2469, 0xc73e4c, 0xed6925, 0xfba40a};
     const double position = std::clamp(share, 0.0, 1.0) * (stops.size() - 1);
     const auto below = std::min(static_cast<std::size_t>(position), stops.size() - 2);
     return blend(stops[below], stops[below + 1], position - static_cast<double>(below));

@@ -34,7 +34,7 @@ Panel treePanel(TreeDrawing drawing, const std::string& timeUnit) {
     for (const TreeDrawing::Branch& branch : drawing.branches) {
         oldest = std::max({oldest, branch.parent.x(), branch.child.x()});
     }
-    const int height = std::clamp(16 * rows, 120, 420);
+    const int height = std::clamp(16 * rows, 120, 400);
     const double room = 0.5 + 0.01 * rows;
     return {.x = ageAxis(oldest > 0 ? oldest : 1, timeUnit),
             .y = {.low = -room, .high = rows - 1 + room, .scale = Axis::Scale::Hidden, .reversed = true},

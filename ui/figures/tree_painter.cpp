@@ -46,7 +46,7 @@ TipNames tipNames(const Panel& panel, int panelWidth) {
 void paintBranches(QPainter& painter, const Panel& panel, const ToPixels& toPixels) {
     // Paths of one colour in runs of a bounded length: small files, yet no path too long for a viewer.
     constexpr int longestPath = 3000;
-    const double width = std::clamp(0.55 * rowHeight(panel), 0.5, 1.6);
+    const double width = std::clamp(0.7 * rowHeight(panel), 0.5, 1.6);
     std::map<QRgb, QPainterPath> paths;
     const auto stroke = [&](QRgb colour, QPainterPath& path) {
         painter.strokePath(path, QPen(QColor(colour), width, Qt::SolidLine, Qt::FlatCap, Qt::MiterJoin));

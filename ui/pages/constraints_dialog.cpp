@@ -46,9 +46,11 @@ RuleRow ruleRow(const std::vector<Quantity>& quantities, int parameter, const Co
     setChoices(*row.rule, choices, chosen);
     row.value->setObjectName("fixedValue");
     row.value->setFixedWidth(70);
-    const auto enableValue = [row] { row.value->setEnabled(row.rule->currentData() == fixedRule); };
-    QObject::connect(row.rule, &QComboBox::currentIndexChanged, row.value, enableValue);
-    enableValue();
+    const auto showValue = [row] { row.value->setVisible(row.rule->currentData() == fixedRule); };
+    QObject::connect(row.rule, &QComboBox::currentIndexChanged, row.value, showValue);
+    if (chosen != fixedRule) {
+        row.value->hide();
+    }
     return row;
 }
 
@@ -79,6 +81,7 @@ void askForConstraints(QWidget* parent, Project& project) {
         grid->addWidget(row.rule, parameter, 1);
         grid->addWidget(row.value, parameter, 2);
     }
+    grid->setColumnMinimumWidth(2, 70);
     grid->setColumnStretch(0, 3);
     grid->setColumnStretch(1, 2);
     grid->setRowStretch(model.parameterCount(), 1);

@@ -50,7 +50,7 @@ void askForMergedStates(QWidget* parent, StudyData& study) {
     for (const std::string& state : study.join()->unmergedStates) {
         QComboBox* box = boxes[state] = choiceBox("countAs");
         setChoices(*box, states, QString::fromStdString(merged.contains(state) ? merged.at(state) : state));
-        QLabel* label = plainLabel(QString::fromStdString(state + " counts as"));
+        QLabel* label = plainLabel(QString::fromStdString("State " + state + " counts as"));
         label->setFixedWidth(240);
         form->addRow(label, box);
     }

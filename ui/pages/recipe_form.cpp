@@ -24,8 +24,8 @@ Choices trainingSources() {
             sources.emplace_back(QString::fromStdString("The model " + entry.name), QString::fromStdString(entry.name));
         }
     }
-    sources.emplace_back("Three models, to tell them apart", "bisse-null,bisse,cid2");
-    sources.emplace_back("Another simulator's trees", "");
+    sources.emplace_back("Three models (classifier)", "bisse-null,bisse,cid2");
+    sources.emplace_back("Another simulator", "");
     return sources;
 }
 
@@ -48,11 +48,9 @@ RecipeForm::RecipeForm(JobRunner& jobs)
     (new QFormLayout(m_columnRows))->setContentsMargins({});
     m_form->addRow(m_columnRows);
 
-    Choices kinds;
-    for (const Architecture& architecture : architectures()) {
-        kinds.emplace_back(QString::fromStdString(architecture.title), QString::fromStdString(architecture.name));
-    }
-    setChoices(*m_architecture, kinds, QString::fromStdString(Recipe().architecture));
+    std::vector<std::string> kinds(architectures().size());
+    std::ranges::transform(architectures(), kinds.begin(), &Architecture::name);
+    setChoices(*m_architecture, choicesOf(kinds), QString::fromStdString(Recipe().architecture));
     addFormRow(*m_form, "Kind", m_architecture,
                "The first is the most accurate. The others are those of Lambert et al. (2023).");
 

@@ -29,6 +29,10 @@ DataSettings sortFiles(const std::vector<std::filesystem::path>& files, const Jo
     return sorted;
 }
 
+bool givenPerState(const SamplingChoice& choice) {
+    return choice.typed.fractions.size() + choice.typed.totalSpecies.size() > 1;
+}
+
 void replaceTraits(DataSettings& settings, const std::filesystem::path& file) {
     settings.traitFile = file;
     settings.nameColumn.clear();
@@ -74,7 +78,7 @@ void StudyData::openFiles(const std::filesystem::path& treeFile, const std::file
     }
     if (!traitFile.empty()) {
         replaceTraits(m_settings, traitFile);
-        if (m_sampling.tableListsClade) {
+        if (m_sampling.tableListsClade || givenPerState(m_sampling)) {
             resetSampling();
         }
     }
@@ -120,8 +124,8 @@ void StudyData::take(const std::shared_ptr<const Reading>& reading) {
         (inspection.dataset ? inspection.dataset->states : inspection.shownStates).labels;
     const bool otherStates = labels != m_stateLabels;
     m_stateLabels = labels;
-    const bool perState = m_sampling.typed.fractions.size() + m_sampling.typed.totalSpecies.size() > 1;
-    if (m_sampling.tableListsClade ? join() == nullptr || join()->tableSpecies.empty() : perState && otherStates) {
+    if (m_sampling.tableListsClade ? join() == nullptr || join()->tableSpecies.empty()
+                                   : givenPerState(m_sampling) && otherStates) {
         resetSampling();
     }
 }
@@ -136,14 +140,13 @@ void StudyData::edit(const std::function<void(DataSettings&)>& change) {
     const bool otherTaxa = m_settings.treeIndex != before.treeIndex && m_reading && !m_reading->inspection.sameTaxa;
     const bool otherTrait =
         m_settings.traitColumn != before.traitColumn || m_settings.mergedStates != before.mergedStates;
-    const bool perState = m_sampling.typed.fractions.size() + m_sampling.typed.totalSpecies.size() > 1;
     if (otherTaxa) {
         m_settings.clade.clear();
         m_settings.droppedTips.clear();
         m_settings.renames.clear();
         m_settings.repair = false;
     }
-    if (otherTaxa || m_settings.clade != before.clade || (otherTrait && perState)) {
+    if (otherTaxa || m_settings.clade != before.clade || (otherTrait && givenPerState(m_sampling))) {
         resetSampling();
     }
     read();
@@ -219,6 +222,9 @@ std::string StudyData::samplingNeed() const {
     const SamplingSettings settings = sampling();
     if (settings == SamplingSettings()) {
         return "Say how complete the tree is: give the clade's number of living species, or the sampling fraction.";
+    }
+    if (m_allTrees && m_reading && !m_reading->inspection.sameTaxa && !settings.totalSpecies.empty()) {
+        return "The trees have different species, so one total cannot hold for all. Give a share, or choose one tree.";
     }
     try {
         if (const auto ready = dataset()) {

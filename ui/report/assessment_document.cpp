@@ -68,8 +68,8 @@ ResultTable correlationsTable(const Assessment& assessment) {
 
 Document assessmentDocument(const Assessment& assessment) {
     const std::string set = assessment.settings.set.filename().string();
-    Section section{Section::Topic::Result,
-                    fmt::format("{} on {} of {}", assessment.model, counted(assessment.tips.size(), "tree"), set)};
+    Section section{Section::Topic::Result, fmt::format("Estimates under {} on {} of the set {}", assessment.model,
+                                                        counted(assessment.tips.size(), "tree"), set)};
     for (const std::string& note : assessment.notes) {
         section.blocks.emplace_back(Paragraph{note, Paragraph::Tone::Note});
     }

@@ -69,6 +69,10 @@ ResultTable remarksTable(const std::vector<TreeEstimate>& batch) {
         if (!tree.result) {
             table.marked.insert(table.shown.size());
             table.shown.push_back({treeTitle(tree), "fault", tree.error});
+        }
+    }
+    for (const TreeEstimate& tree : batch) {
+        if (!tree.result) {
             continue;
         }
         for (const Warning& warning : tree.result->warnings) {

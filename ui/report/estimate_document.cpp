@@ -14,7 +14,7 @@ namespace ramify {
 namespace {
 
 Section answerSection(const EstimateResult& result) {
-    Section section{Section::Topic::Result, "Answer"};
+    Section section{Section::Topic::Result, "Answer for " + sourceName(result.dataset.settings)};
     std::string rest;
     for (const std::string& sentence : result.answer) {
         if (section.blocks.empty()) {
@@ -95,8 +95,7 @@ Document estimateDocument(const EstimateResult& result) {
     return document;
 }
 
-Document comparisonDocument(const Dataset& dataset, const Comparison& comparison,
-                            const std::optional<CompareSettings>& settings,
+Document comparisonDocument(const Dataset& dataset, const Comparison& comparison, const CompareSettings& settings,
                             const std::optional<Classification>& classification) {
     return {"Models of diversification for " + sourceName(dataset.settings),
             {comparisonSection(dataset, comparison, classification), dataSection(dataset),

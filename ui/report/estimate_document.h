@@ -7,8 +7,7 @@ namespace ramify {
 
 /// The answer first, then the rates, the comparison, the checks, the data and how it was run.
 Document estimateDocument(const EstimateResult& result);
-Document comparisonDocument(const Dataset& dataset, const Comparison& comparison,
-                            const std::optional<CompareSettings>& settings,
+Document comparisonDocument(const Dataset& dataset, const Comparison& comparison, const CompareSettings& settings,
                             const std::optional<Classification>& classification);
 
 /// As a CSV file has it: method, parameter, value, low and high.

@@ -65,7 +65,8 @@ Section methodSection(const EstimateResult& result) {
         const std::string loglik =
             result.model ? fmt::format("; ln L at its estimate is {:.2f}", result.network->loglik) : "";
         rows.push_back({"Network", result.network->name + loglik});
-        rows.push_back({"It learnt from", result.network->prior});
+        const bool samePrior = result.posterior && result.posterior->prior == result.network->prior;
+        rows.push_back({"Its training prior", samePrior ? "the same as the posterior's" : result.network->prior});
     }
     rows.push_back({"Device", deviceText(result.network          ? result.network->device
                                          : result.classification ? result.classification->device
@@ -74,17 +75,14 @@ Section methodSection(const EstimateResult& result) {
     return {Section::Topic::Result, methodHeading, {Facts{rows}}};
 }
 
-Section methodSection(const Dataset& dataset, const Comparison& comparison,
-                      const std::optional<CompareSettings>& settings,
+Section methodSection(const Dataset& dataset, const Comparison& comparison, const CompareSettings& settings,
                       const std::optional<Classification>& classification) {
     const std::vector<std::string>& labels = dataset.states.labels;
-    TextRows rows{{"Sampling fraction", samplingText(comparison.sampling, labels)},
-                  {"Method", "maximum likelihood, with the number of tips as the sample size of AICc"},
-                  {"Device", deviceText(classification ? classification->device : "")}};
-    if (settings) {
-        rows.push_back({"Conditioned", conditioningText(settings->conditioning, labels)});
-        rows.push_back({"Seed", std::to_string(settings->seed)});
-    }
+    const TextRows rows{{"Sampling fraction", samplingText(comparison.sampling, labels)},
+                        {"Method", "maximum likelihood, with the number of tips as the sample size of AICc"},
+                        {"Conditioned", conditioningText(settings.conditioning, labels)},
+                        {"Device", deviceText(classification ? classification->device : "")},
+                        {"Seed", std::to_string(settings.seed)}};
     return {Section::Topic::Comparison, methodHeading, {Facts{rows}}};
 }
 

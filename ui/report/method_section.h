@@ -9,8 +9,7 @@ constexpr const char* methodHeading = "How it was run";
 
 /// What a reader needs to repeat the analysis: model, sampling, prior, device and seed.
 Section methodSection(const EstimateResult& result);
-Section methodSection(const Dataset& dataset, const Comparison& comparison,
-                      const std::optional<CompareSettings>& settings,
+Section methodSection(const Dataset& dataset, const Comparison& comparison, const CompareSettings& settings,
                       const std::optional<Classification>& classification);
 
 /// The networks' device is empty where none ran.

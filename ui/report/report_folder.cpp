@@ -35,11 +35,6 @@ void writeReportFolder(const EstimateResult& result, const std::filesystem::path
     writeReportFolder(estimateDocument(result), folder, job);
 }
 
-void writeReportFolder(const Dataset& dataset, const Comparison& comparison, const std::filesystem::path& folder,
-                       const Job& job) {
-    writeReportFolder(comparisonDocument(dataset, comparison, {}, {}), folder, job);
-}
-
 void writeReportFolder(const Dataset& dataset, const Comparison& comparison,
                        const std::optional<Classification>& classification, const CompareSettings& settings,
                        const std::filesystem::path& folder, const Job& job) {

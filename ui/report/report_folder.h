@@ -18,9 +18,6 @@ struct TreeEstimate;
 /// They need a QApplication: see Offscreen in shell/application.h.
 void writeReportFolder(const Document& document, const std::filesystem::path& folder, const Job& job);
 void writeReportFolder(const EstimateResult& result, const std::filesystem::path& folder, const Job& job);
-void writeReportFolder(const Dataset& dataset, const Comparison& comparison, const std::filesystem::path& folder,
-                       const Job& job);
-/// The same with the classifier's probabilities, the seed and the conditioning.
 void writeReportFolder(const Dataset& dataset, const Comparison& comparison,
                        const std::optional<Classification>& classification, const CompareSettings& settings,
                        const std::filesystem::path& folder, const Job& job);

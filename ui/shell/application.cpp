@@ -3,6 +3,7 @@
 #include "shell/main_window.h"
 
 #include <QApplication>
+#include <QLoggingCategory>
 
 #include <array>
 #include <clocale>
@@ -40,6 +41,8 @@ Offscreen::Offscreen() {
     static int count = 0;
     arguments = {words[0].data(), words[1].data(), words[2].data(), nullptr};
     count = words.size();
+    // Qt warns of what a desktop session would provide, which means nothing on a cluster.
+    QLoggingCategory::setFilterRules("default.warning=false");
     m_application = std::make_unique<QApplication>(count, arguments.data());
     keepDecimalPoints();
 }

@@ -41,7 +41,7 @@ MainWindow::MainWindow(Project& project)
     setAcceptDrops(true);
     resize(1340, 720);
 
-    m_sidebar->setObjectName("sidebar");
+    m_sidebar->setObjectName("pageList");
     m_sidebar->setFixedWidth(124);
     connect(m_sidebar, &QListWidget::currentRowChanged, m_pages, &QStackedWidget::setCurrentIndex);
     addPage("Data", new DataPage(project.data(), m_exporter));

@@ -61,9 +61,11 @@ TableView::TableView(const ResultTable& table) : m_long(table.shown.size() > 30)
     setFrameShape(QFrame::NoFrame);
     setShowGrid(false);
     setAlternatingRowColors(true);
-    setWordWrap(!m_long);
+    // Measuring every row of a huge table would stall the window; its tooltips have the whole text.
+    setWordWrap(table.shown.size() < 500);
     setTabKeyNavigation(false);
     setSelectionBehavior(QAbstractItemView::SelectRows);
+    setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
     setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
     setVerticalScrollBarPolicy(m_long ? Qt::ScrollBarAlwaysOn : Qt::ScrollBarAlwaysOff);
     verticalHeader()->hide();
@@ -98,7 +100,7 @@ void TableView::fit() {
     for (int column = 0; column < columns; ++column) {
         setColumnWidth(column, widths[column] + std::max(spare, 0) / columns);
     }
-    if (!m_long) {
+    if (wordWrap()) {
         resizeRowsToContents();
     }
     setFixedHeight(horizontalHeader()->sizeHint().height() +
