@@ -50,7 +50,7 @@ private slots:
         const std::string report = readBytes(user.folder / "report.html");
         QVERIFY(report.find("class=\"lead\"") < report.find("<img"));
         for (const char* part : {"simulated example", ">Prior<", ">Device<", ">Seed</th><td>1<", "Ancestral states"}) {
-            VERIFY_CONTAINS(report, part);
+            VERIFY_CONTAINS(report.c_str(), part);
         }
         QCOMPARE(report.find("{{"), std::string::npos);
 
@@ -120,8 +120,8 @@ private slots:
         user.giveFile(user.folder / ".");
         const std::filesystem::path results = user.folder / "ramify-results";
         const std::string report = readBytes(results / "report.html");
-        VERIFY_CONTAINS(report, "&lt;b&gt;x");
-        VERIFY_CONTAINS(report, "is not in the tree: @cmd");
+        VERIFY_CONTAINS(report.c_str(), "&lt;b&gt;x");
+        VERIFY_CONTAINS(report.c_str(), "is not in the tree: @cmd");
         for (const char* tag : {"<b>", "<i>", "<img src=y", "<h1>trait"}) {
             QVERIFY2(report.find(tag) == std::string::npos, tag);
         }

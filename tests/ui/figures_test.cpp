@@ -84,7 +84,7 @@ private slots:
         QVERIFY(pdf.starts_with("%PDF"));
         QCOMPARE(pdf.find("/Subtype /Image"), std::string::npos);
         const std::string svg = figureBytes(figure, FigureFormat::Svg);
-        VERIFY_CONTAINS(svg, ">t20</text>");
+        VERIFY_CONTAINS(svg.c_str(), ">t20</text>");
         QCOMPARE(svg.find("<image"), std::string::npos);
         const QImage png = QImage::fromData(QByteArray::fromStdString(figureBytes(figure, FigureFormat::Png)));
         VERIFY_NEAR(png.dotsPerMeterX() * 0.0254, 300, 0.1);

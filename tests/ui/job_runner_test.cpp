@@ -53,7 +53,7 @@ private slots:
         QTRY_COMPARE(task.error(), std::string("no tree"));
         task.run([](const Job&) -> Document { throw std::bad_alloc(); });
         QTRY_VERIFY(!task.running());
-        VERIFY_CONTAINS(task.error(), "out of memory");
+        VERIFY_CONTAINS(task.error().c_str(), "out of memory");
     }
 
     void aResultIsOutOfDateIfAnInputChangedWhileItRan() {

@@ -126,9 +126,8 @@ Figure adequacyLineagesFigure(const Adequacy& adequacy, const std::string& timeU
         oldest = std::max({oldest, step.high, step.observed});
         most = std::max(most, step.lineages);
     }
-    for (auto step = adequacy.lineages.rbegin(); step != adequacy.lineages.rend(); ++step) {
-        band.points.emplace_back(step->high, step->lineages);
-    }
+    std::transform(adequacy.lineages.rbegin(), adequacy.lineages.rend(), std::back_inserter(band.points),
+                   [](const LineageBand& step) { return QPointF(step.high, step.lineages); });
     return {.name = "adequacy_lineages",
             .title = "Lineages through time under the fitted model",
             .caption = "The age at which each number of lineages is reached.",

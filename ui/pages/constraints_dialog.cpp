@@ -25,7 +25,7 @@ struct RuleRow {
 
 RuleRow ruleRow(const std::vector<Quantity>& quantities, int parameter, const Constraints& constraints) {
     const std::string& name = quantities[parameter].name;
-    const RuleRow row{name, choiceBox("rule"), new QLineEdit};
+    RuleRow row{name, choiceBox("rule"), new QLineEdit};
     Choices choices{{"estimated", freeRule}, {"fixed at", fixedRule}};
     for (int other = 0; other < parameter; ++other) {
         if (quantities[other].kind == quantities[parameter].kind) {

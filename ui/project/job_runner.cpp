@@ -27,7 +27,7 @@ JobRunner::~JobRunner() {
     }
 }
 
-void JobRunner::launch(const QString& title, std::function<Delivery(const Job&)> work, Failure fail) {
+void JobRunner::launch(const QString& title, std::function<Delivery(const Job&)> work, const Failure& fail) {
     Run& run = m_runs.emplace_back();
     for (Run& earlier : m_runs) {
         if (earlier.status.title == title) {
@@ -36,8 +36,7 @@ void JobRunner::launch(const QString& title, std::function<Delivery(const Job&)>
         }
     }
     run.status.title = title;
-    run.thread = std::jthread([this, &run, work = std::move(work),
-                               fail = std::move(fail)](const std::stop_token& stop) {
+    run.thread = std::jthread([this, &run, work = std::move(work), fail](const std::stop_token& stop) {
         const Job job(stop, [&run](double done, const std::string& stage) {
             const std::scoped_lock lock(run.statusLock);
             run.status.done = done;

@@ -34,13 +34,13 @@ public:
     ~JobRunner() override;
 
     template <typename Work, typename Deliver>
-    void start(const QString& title, Work work, Deliver deliver, Failure fail) {
+    void start(const QString& title, Work work, Deliver deliver, const Failure& fail) {
         launch(
             title,
             [work = std::move(work), deliver = std::move(deliver)](const Job& job) -> Delivery {
                 return [deliver, result = std::make_shared<const decltype(work(job))>(work(job))] { deliver(result); };
             },
-            std::move(fail));
+            fail);
     }
 
     void cancel(const QString& title);
@@ -56,7 +56,7 @@ private:
     using Delivery = std::function<void()>;
     struct Run;
 
-    void launch(const QString& title, std::function<Delivery(const Job&)> work, Failure fail);
+    void launch(const QString& title, std::function<Delivery(const Job&)> work, const Failure& fail);
     void finish(Run& run, const Delivery& delivery);
 
     std::list<Run> m_runs;

@@ -89,8 +89,7 @@ void TableView::fit() {
     const int columns = model()->columnCount();
     std::vector<int> widths(columns);
     for (int column = 0; column < columns; ++column) {
-        widths[column] =
-            8 + std::max(QAbstractItemView::sizeHintForColumn(column), horizontalHeader()->sectionSizeHint(column));
+        widths[column] = 8 + std::max(sizeHintForColumn(column), horizontalHeader()->sectionSizeHint(column));
     }
     const auto spareRoom = [&] { return viewport()->width() - std::accumulate(widths.begin(), widths.end(), 0); };
     if (int& widest = *std::max_element(widths.begin(), widths.end()); spareRoom() < 0) {
