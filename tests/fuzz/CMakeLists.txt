@@ -1,5 +1,9 @@
 option(RAMIFY_FUZZ "Build the fuzz targets, which need Clang" OFF)
 if(NOT RAMIFY_FUZZ)
+    # They are still compiled and linted with the rest.
+    add_library(fuzz_targets OBJECT tables_fuzz.cpp trees_fuzz.cpp)
+    set_target_properties(fuzz_targets PROPERTIES UNITY_BUILD OFF)
+    target_link_libraries(fuzz_targets PRIVATE ramify_data)
     return()
 endif()
 
