@@ -1,8 +1,7 @@
 #include "command.h"
 
-#include <boost/algorithm/string/classification.hpp>
-#include <boost/algorithm/string/split.hpp>
-#include <boost/algorithm/string/trim.hpp>
+#include "io/words.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -19,15 +18,34 @@ std::vector<Command>& registeredCommands() {
 
 } // namespace
 
-std::vector<std::string> Arguments::list(const std::string& option) const {
+std::vector<std::string> commaItems(const std::string& text) {
     std::vector<std::string> items;
-    if (has(option)) {
-        boost::split(items, get<std::string>(option), boost::is_any_of(","));
-    }
-    for (std::string& item : items) {
-        boost::trim(item);
+    std::string item;
+    for (const char c : text + ',') {
+        if (c != ',') {
+            item += c;
+        } else if (item.ends_with('\\')) {
+            item.back() = ',';
+        } else {
+            items.emplace_back(trimmed(item));
+            item.clear();
+        }
     }
     return items;
+}
+
+std::vector<std::string> Arguments::list(const std::string& option) const {
+    return has(option) ? commaItems(get<std::string>(option)) : std::vector<std::string>();
+}
+
+std::vector<std::string> Arguments::repeatedList(const std::string& option) const {
+    std::vector<std::string> all;
+    for (const std::string& value : get<std::vector<std::string>>(option)) {
+        const std::vector<std::string> items = commaItems(value);
+        all.insert(all.end(), items.begin(), items.end());
+    }
+    std::erase(all, "");
+    return all;
 }
 
 std::vector<double> Arguments::numbers(const std::string& option) const {

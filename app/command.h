@@ -36,6 +36,8 @@ public:
     }
     /// The comma-separated items of a text option; none if it is absent.
     std::vector<std::string> list(const std::string& option) const;
+    /// The same for an option that may be repeated.
+    std::vector<std::string> repeatedList(const std::string& option) const;
     std::vector<double> numbers(const std::string& option) const;
     /// LOW,HIGH, or one number for both.
     std::optional<Range> range(const std::string& option) const;
@@ -74,6 +76,8 @@ po::typed_value<std::string>* textValue(const char* name);
 /// The value of an option for Arguments::count().
 po::typed_value<long>* countValue(std::size_t byDefault);
 
+/// A backslash before a comma keeps it in the item.
+std::vector<std::string> commaItems(const std::string& text);
 double parseNumber(const std::string& text, const std::string& option);
 
 } // namespace ramify

@@ -33,6 +33,7 @@ void runCompare(const Arguments& arguments, const Job& job) {
     } else {
         printLine(comparison.sentence + "\n");
         printComparison(comparison, classification);
+        printLine("\nSampling: " + describeSampling(dataset.states, comparison.sampling));
     }
     printNotes(dataset.notes);
     printWarnings(comparison.warnings);

@@ -9,29 +9,9 @@ namespace {
 
 using RepeatedOption = std::vector<std::string>;
 
-/// The comma-separated items of an option that may be repeated. A backslash before a comma keeps it in the item.
-std::vector<std::string> repeatedItems(const Arguments& arguments, const std::string& option) {
-    std::vector<std::string> items;
-    for (const std::string& value : arguments.get<RepeatedOption>(option)) {
-        std::string item;
-        for (const char c : value + ',') {
-            if (c != ',') {
-                item += c;
-            } else if (item.ends_with('\\')) {
-                item.back() = ',';
-            } else {
-                items.emplace_back(trimmed(item));
-                item.clear();
-            }
-        }
-    }
-    std::erase(items, "");
-    return items;
-}
-
 std::map<std::string, std::string> repeatedPairs(const Arguments& arguments, const std::string& option) {
     std::map<std::string, std::string> pairs;
-    for (const std::string& item : repeatedItems(arguments, option)) {
+    for (const std::string& item : arguments.repeatedList(option)) {
         const auto sides = splitAt(item, "=");
         if (sides.size() != 2) {
             throw UsageError(fmt::format("--{} takes pairs such as OLD=NEW, and '{}' is not one", option, item));
@@ -46,12 +26,11 @@ std::map<std::string, std::string> repeatedPairs(const Arguments& arguments, con
 } // namespace
 
 void addDataOptions(po::options_description& options) {
-    const auto text = [](const char* name) { return po::value<std::string>()->value_name(name); };
     const auto repeated = [](const char* name) { return po::value<RepeatedOption>()->value_name(name); };
     auto add = options.add_options();
-    add("traits", text("TABLE"), "the trait table: CSV, TSV, xlsx or NEXUS");
-    add("trait", text("COLUMN"), "the trait's column, or the tips' annotation that holds it");
-    add("names", text("COLUMN"), "the column with the tips' names");
+    add("traits", textValue("TABLE"), "the trait table: CSV, TSV, xlsx or NEXUS");
+    add("trait", textValue("COLUMN"), "the trait's column, or the tips' annotation that holds it");
+    add("names", textValue("COLUMN"), "the column with the tips' names");
     add("tree", po::value<long>()->value_name("N"), "which tree of the file, from 1");
     add("repair", "apply the repair that a refusal offers");
     add("rename", repeated("ROW=TIP,..."), "match a name in the table with a tip");
@@ -59,7 +38,7 @@ void addDataOptions(po::options_description& options) {
     add("drop", repeated("TIP,..."), "leave out these tips");
     add("clade", repeated("TIP,TIP,..."), "keep only the smallest clade that holds these tips");
     add("drop-unknown", "leave out the tips whose state is unknown or ambiguous");
-    add("time-unit", text("NAME"), "what one unit of branch length is, such as Myr");
+    add("time-unit", textValue("NAME"), "what one unit of branch length is, such as Myr");
 }
 
 DataSettings dataSettings(const Arguments& arguments) {
@@ -74,8 +53,8 @@ DataSettings dataSettings(const Arguments& arguments) {
     settings.repair = arguments.has("repair");
     settings.renames = repeatedPairs(arguments, "rename");
     settings.mergedStates = repeatedPairs(arguments, "merge");
-    settings.droppedTips = repeatedItems(arguments, "drop");
-    settings.clade = repeatedItems(arguments, "clade");
+    settings.droppedTips = arguments.repeatedList("drop");
+    settings.clade = arguments.repeatedList("clade");
     settings.dropUncertain = arguments.has("drop-unknown");
     settings.timeUnit = arguments.get<std::string>("time-unit");
     if (settings.traitFile.empty() && (arguments.has("traits") || arguments.has("names") || arguments.has("rename"))) {
@@ -86,9 +65,9 @@ DataSettings dataSettings(const Arguments& arguments) {
 
 void addSamplingOptions(po::options_description& options) {
     auto add = options.add_options();
-    add("sampling", po::value<std::string>()->value_name("F[,F...]"),
+    add("sampling", textValue("F[,F...]"),
         "the share of the clade's living species that are in the tree, overall or for each state");
-    add("total-species", po::value<std::string>()->value_name("N[,N...]"),
+    add("total-species", textValue("N[,N...]"),
         "or the number of living species in the clade, overall or for each state");
 }
 

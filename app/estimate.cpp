@@ -61,7 +61,13 @@ void printEstimates(const EstimateResult& result) {
     }
     printLine();
     printTable(rows);
-    printLine(fmt::format("\n{}, {} tips{}", result.modelName, result.dataset.tree.tipCount(),
+    for (const Quantity& quantity : result.quantities) {
+        if (quantity.kind == Quantity::Kind::NetDifference) {
+            printLine(fmt::format("{}: {}", quantity.name, quantity.description));
+        }
+    }
+    printLine(fmt::format("\n{}, {} tips, sampling {}{}", result.modelName, result.dataset.tree.tipCount(),
+                          describeSampling(result.dataset.states, result.sampling),
                           std::isnan(result.loglik) ? "" : fmt::format(", maximum ln L {:.2f}", result.loglik)));
     if (result.comparison) {
         printLine();

@@ -13,8 +13,8 @@ namespace {
 
 void addLoglikOptions(po::options_description& options) {
     auto add = options.add_options();
-    add("model", po::value<std::string>()->required()->value_name("NAME"), ("one of " + modelNames()).c_str());
-    add("parameters", po::value<std::string>()->required()->value_name("LIST"),
+    add("model", textValue("NAME")->required(), ("one of " + modelNames()).c_str());
+    add("parameters", textValue("LIST")->required(),
         "the free parameters: speciation, then extinction, then the rates of change");
     addDataOptions(options);
     addSamplingOptions(options);
@@ -35,7 +35,9 @@ void runLoglik(const Arguments& arguments, const Job& job) {
     const double loglik = likelihood.atUsersValues(values);
 
     nlohmann::ordered_json json{{"model", likelihood.model().name()}, {"loglik", loglik}};
-    std::vector<std::vector<std::string>> rows{{"Model", likelihood.model().name()}};
+    std::vector<std::vector<std::string>> rows{
+        {"Model", likelihood.model().name()},
+        {"Sampling", describeSampling(dataset.states, samplingFractions(dataset, sampling))}};
     for (std::size_t parameter = 0; parameter < values.size(); ++parameter) {
         const std::string& name = likelihood.model().quantities()[parameter].name;
         json["parameters"][name] = values[parameter];

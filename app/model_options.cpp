@@ -6,25 +6,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <sstream>
 
 namespace ramify {
-namespace {
-
-std::vector<std::string> parameterItems(const std::string& text) {
-    std::vector<std::string> items;
-    std::istringstream stream(text);
-    for (std::string item; std::getline(stream >> std::ws, item, ',');) {
-        items.push_back(item);
-    }
-    return items;
-}
-
-} // namespace
 
 void addConditioningOptions(po::options_description& options) {
     auto add = options.add_options();
-    add("root", po::value<std::string>()->value_name("HOW"),
+    add("root", textValue("HOW"),
         "the state at the root: 'likelihood' weighs each state by its own likelihood (the default), 'flat' weighs all "
         "alike, and a state's name fixes it");
     add("no-survival", "do not condition on the survival of both crown lineages");
@@ -59,20 +46,18 @@ void addConstraintOptions(po::options_description& options) {
 Constraints constraintsOf(const Arguments& arguments) {
     Constraints constraints;
     for (const std::string& group : arguments.get<std::vector<std::string>>("tie")) {
-        if (constraints.ties.emplace_back(parameterItems(group)).size() < 2) {
+        if (constraints.ties.emplace_back(commaItems(group)).size() < 2) {
             throw UsageError(fmt::format("--tie takes two or more names with commas between them, not '{}'", group));
         }
     }
-    for (const std::string& group : arguments.get<std::vector<std::string>>("fix")) {
-        for (const std::string& item : parameterItems(group)) {
-            const std::size_t equals = item.rfind('=');
-            if (equals == std::string::npos) {
-                throw UsageError(fmt::format("--fix takes NAME=VALUE, not '{}'", item));
-            }
-            const std::string name = item.substr(0, equals);
-            if (!constraints.fixed.emplace(name, parseNumber(item.substr(equals + 1), "fix")).second) {
-                throw UsageError(fmt::format("--fix names {} twice", name));
-            }
+    for (const std::string& item : arguments.repeatedList("fix")) {
+        const std::size_t equals = item.rfind('=');
+        if (equals == std::string::npos) {
+            throw UsageError(fmt::format("--fix takes NAME=VALUE, not '{}'", item));
+        }
+        const std::string name = item.substr(0, equals);
+        if (!constraints.fixed.emplace(name, parseNumber(item.substr(equals + 1), "fix")).second) {
+            throw UsageError(fmt::format("--fix names {} twice", name));
         }
     }
     return constraints;

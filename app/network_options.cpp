@@ -11,8 +11,7 @@
 namespace ramify {
 
 void addDeviceOption(po::options_description& options) {
-    options.add_options()("device", po::value<std::string>()->default_value("auto")->value_name("D"),
-                          "where networks run: auto, cpu or cuda");
+    options.add_options()("device", textValue("D")->default_value("auto"), "where networks run: auto, cpu or cuda");
 }
 
 std::string deviceOf(const Arguments& arguments) {

@@ -7,7 +7,13 @@
 namespace ramify {
 
 void addOutOption(po::options_description& options) {
-    options.add_options()("out", textValue("DIR"), "write the tables, figures and report here");
+    // Before the analysis, not after it.
+    const auto refuseFile = [](const std::string& folder) {
+        if (std::error_code unreadable; folder.empty() || std::filesystem::is_regular_file(folder, unreadable)) {
+            throw UsageError(fmt::format("--out takes a folder, and '{}' is not one", folder));
+        }
+    };
+    options.add_options()("out", textValue("DIR")->notifier(refuseFile), "write the tables, figures and report here");
 }
 
 std::string numberCell(double number) {

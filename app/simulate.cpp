@@ -1,11 +1,12 @@
 #include "analysis/simulated_set.h"
 #include "command.h"
+#include "io/state_coding.h"
 #include "io/tree_set.h"
 #include "model/catalogue.h"
 #include "model_options.h"
 #include "terminal.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace ramify {
@@ -28,10 +29,15 @@ void addSimulateOptions(po::options_description& options) {
 }
 
 Design designOf(const Arguments& arguments) {
-    std::vector<std::string> states = arguments.list("states");
-    std::sort(states.begin(), states.end());
-    if (std::adjacent_find(states.begin(), states.end()) != states.end()) {
-        throw UsageError("--states names a state twice");
+    const std::vector<std::string> given = arguments.list("states");
+    const std::vector<std::string_view> cells(given.begin(), given.end());
+    const std::vector<std::string> states = codeStates(cells).value_or(CodedStates()).labels;
+    if (!std::is_permutation(given.begin(), given.end(), states.begin(), states.end())) {
+        throw UsageError("--states takes different names, none of which means unknown or joins two others");
+    }
+    if (arguments.has("parameters") && given != states) {
+        throw UsageError(
+            fmt::format("--parameters follows the states' sorted order, so give --states {}", fmt::join(states, ",")));
     }
     Design design{makeModel(arguments.get<std::string>("model"), states, constraintsOf(arguments)),
                   arguments.numbers("parameters")};

@@ -63,10 +63,7 @@ public:
     }
 
 private:
-    bool wanted(Method method) const {
-        const auto& methods = m_settings.methods;
-        return methods.empty() || std::find(methods.begin(), methods.end(), method) != methods.end();
-    }
+    bool wanted(Method method) const { return isAmong(method, m_settings.methods); }
 
     void loadNetworks() {
         const Device device = deviceNamed(m_settings.device);

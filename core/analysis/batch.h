@@ -16,6 +16,7 @@ struct TreeEstimate {
 };
 
 /// Analyses each tree of the file on its own, with the same settings. A tree that fails does not stop the others.
+/// The burn-in of an MCMC trace is left out.
 std::vector<TreeEstimate> estimateEachTree(const DataSettings& data, const EstimateSettings& settings, const Job& job);
 
 } // namespace ramify

@@ -1,5 +1,6 @@
 #include "analysis/comparison.h"
 
+#include "analysis/data_doubts.h"
 #include "analysis/fit_warnings.h"
 #include "base/error.h"
 #include "model/catalogue.h"
@@ -21,6 +22,7 @@ std::vector<Model> modelsToCompare(const TipStates& trait, std::vector<std::stri
         throw InputError("comparing models needs a trait; give a trait table, or a tree whose tips carry their states");
     }
     if (names.empty()) {
+        refuseStrayStates(trait);
         names = defaultComparison(trait.stateCount());
     }
     std::ranges::sort(names);
@@ -171,6 +173,7 @@ Comparison compare(const Dataset& dataset, const CompareSettings& settings, cons
     Comparison comparison;
     std::vector<Model> models = modelsToCompare(dataset.states, settings.models);
     comparison.sampling = samplingFractions(dataset, settings.sampling);
+    comparison.warnings = treeWarnings(dataset);
     leaveOutOversized(models, tips, comparison.warnings);
 
     const auto costOf = [](const Model& model) { return std::pow(model.parameterCount() * model.hiddenClasses(), 2); };

@@ -1,6 +1,7 @@
 #include "analysis/estimate.h"
 
 #include "analysis/answer.h"
+#include "analysis/data_doubts.h"
 #include "analysis/fit_warnings.h"
 #include "analysis/network_use.h"
 #include "analysis/networks.h"
@@ -32,6 +33,10 @@ public:
 
     EstimateResult run() {
         requireDevice(m_device);
+        if (m_dataset.tree.tipCount() < 3) {
+            throw InputError("a tree of two tips has no split below its crown, so it says nothing of rates.");
+        }
+        warnOfAll(treeWarnings(m_dataset));
         if (!m_settings.network.empty()) {
             m_bundle = readEstimator(m_settings.network, m_settings.model);
         }
@@ -47,10 +52,12 @@ public:
     }
 
 private:
-    bool asked(Method method) const {
-        return std::find(m_settings.methods.begin(), m_settings.methods.end(), method) != m_settings.methods.end();
+    /// The user chose no model, and so gets the comparison too.
+    bool isAutomatic() const {
+        return m_settings.model.empty() && m_settings.network.empty() && m_settings.constraints.empty();
     }
-    bool wanted(Method method) const { return m_settings.methods.empty() || asked(method); }
+    bool wanted(Method method) const { return isAmong(method, m_settings.methods); }
+    bool asked(Method method) const { return !m_settings.methods.empty() && wanted(method); }
 
     void warn(const std::optional<Warning>& warning) {
         const auto same = [&](const Warning& other) { return other.message == warning->message; };
@@ -73,6 +80,9 @@ private:
 
     const Model& chooseModel() {
         const TipStates& states = m_dataset.states;
+        if (isAutomatic()) {
+            refuseStrayStates(states);
+        }
         const std::string name = m_bundle                   ? m_bundle->card.model
                                  : m_settings.model.empty() ? defaultModelName(states.stateCount())
                                                             : m_settings.model;
@@ -153,7 +163,7 @@ private:
             values.resize(model.parameterCount());
             starts.push_back(values);
         }
-        if (m_settings.model.empty() && m_settings.network.empty() && !m_dataset.states.empty()) {
+        if (isAutomatic() && !m_dataset.states.empty() && m_dataset.tree.tipCount() >= model.parameterCount() + 2) {
             runComparison();
         }
         const Fit fit = maximiseLikelihood(likelihood, starts, m_settings.seed,

@@ -1,5 +1,6 @@
 #include "analysis/method.h"
 
+#include <algorithm>
 #include <array>
 
 namespace ramify {
@@ -19,6 +20,10 @@ std::optional<Method> methodNamed(std::string_view name) {
 
 std::string methodTitle(Method method) {
     return std::array{"Network", "Maximum likelihood", "Posterior"}[static_cast<int>(method)];
+}
+
+bool isAmong(Method method, const std::vector<Method>& choice) {
+    return choice.empty() || std::find(choice.begin(), choice.end(), method) != choice.end();
 }
 
 } // namespace ramify

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace ramify {
 
@@ -13,5 +14,8 @@ std::string methodName(Method method);
 std::optional<Method> methodNamed(std::string_view name);
 /// For people: "Maximum likelihood".
 std::string methodTitle(Method method);
+
+/// An empty choice stands for every method.
+bool isAmong(Method method, const std::vector<Method>& choice);
 
 } // namespace ramify

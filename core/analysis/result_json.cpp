@@ -57,9 +57,13 @@ void addChecks(Json& json, const EstimateResult& result) {
 } // namespace
 
 Json toJson(const EstimateResult& result) {
-    Json json{{"model", result.modelName},   {"tips", result.dataset.tree.tipCount()},
-              {"sampling", result.sampling}, {"seed", result.settings.seed},
-              {"answer", result.answer},     {"headline", methodName(result.headline)}};
+    Json json{{"model", result.modelName},
+              {"tips", result.dataset.tree.tipCount()},
+              {"states", result.dataset.states.labels},
+              {"sampling", result.sampling},
+              {"seed", result.settings.seed},
+              {"answer", result.answer},
+              {"headline", methodName(result.headline)}};
     json["estimates"] = listOf(result.estimates, [](const Estimate& estimate) {
         return Json{{"method", methodName(estimate.method)},
                     {"parameter", estimate.quantity.name},

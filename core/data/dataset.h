@@ -49,6 +49,8 @@ struct Dataset {
     std::vector<std::string> notes;
     /// The states of the living species that were dropped from within the clade; 0 where unknown or without a trait.
     std::vector<StateSet> leftOut = {};
+    /// The tree is from the start of an MCMC run.
+    bool burnIn = false;
 };
 
 /// Anything that stands in the way is an InputError.

@@ -182,6 +182,12 @@ private:
             note("The tips' annotations are not used as a trait: " + fault);
             m_trait.reset();
             return;
+        } else if (const auto unseen = std::mismatch(shown.begin(), shown.end(), labels.begin()).second;
+                   unseen != labels.end() && !m_leniency.oneState) {
+            throw InputError(fmt::format(
+                "no tip is known to be in state {0}, which occurs only beside other states, so its rates cannot be "
+                "estimated. Count it as another state or as unknown (--merge '{0}=?').",
+                excerpt(*unseen)));
         }
         relabel(*m_trait, std::move(labels));
     }
@@ -203,6 +209,7 @@ private:
         if (m_trees.size() > 1) {
             dataset.settings.treeIndex = m_index;
         }
+        dataset.burnIn = m_trees.isBurnIn(m_index);
         dataset.leftOut.resize(dating.livingLeftOut.size());
         if (m_trait) {
             const auto stateOf = [&](NodeId tip) { return m_trait->tips[tip]; };

@@ -35,13 +35,19 @@ std::vector<double> fractionsFromTotals(const Dataset& dataset, const std::vecto
     return fractions;
 }
 
+bool droppedKnownStates(const Dataset& dataset) {
+    return std::any_of(dataset.leftOut.begin(), dataset.leftOut.end(),
+                       [](StateSet set) { return knownState(set) >= 0; });
+}
+
 /// Dropped tips of known state count against their own state, and the others against all states alike.
 std::vector<double> fractionsAfterDropping(const Dataset& dataset, std::vector<double> fractions) {
     const auto kept = static_cast<double>(dataset.tree.tipCount());
     const double all = kept + static_cast<double>(dataset.leftOut.size());
-    if (fractions.size() == 1) {
+    if (fractions.size() == 1 && !droppedKnownStates(dataset)) {
         return {fractions[0] * (kept / all)};
     }
+    fractions.resize(dataset.states.labels.size(), fractions[0]);
     const TipStates leftOut{dataset.states.labels, dataset.leftOut};
     const auto keptCounts = dataset.states.counts();
     const auto droppedCounts = leftOut.counts();
@@ -64,12 +70,17 @@ std::vector<double> samplingFractions(const Dataset& dataset, const SamplingSett
     }
     const std::size_t given = settings.fractions.size() + settings.totalSpecies.size();
     if (const auto& labels = dataset.states.labels; given != 1 && given != labels.size()) {
-        throw InputError(fmt::format("the sampling has {} values. Give one{}.", given,
-                                     labels.empty() ? ", as there is no trait"
-                                                    : ", or one for each of " + listed(labels, TipStates::maxStates)));
+        throw InputError(fmt::format(
+            "the sampling has {} values. Give one{}. A comma separates values, so write 0.7 and 1200.", given,
+            labels.empty() ? ", as there is no trait"
+                           : ", or one for each of " + listed(labels, TipStates::maxStates)));
     }
     if (settings.fractions.empty()) {
-        return fractionsFromTotals(dataset, settings.totalSpecies);
+        std::vector<double> fractions = fractionsFromTotals(dataset, settings.totalSpecies);
+        const double beforeDropping =
+            static_cast<double>(dataset.tree.tipCount() + dataset.leftOut.size()) / settings.totalSpecies[0];
+        const bool byState = given == 1 && droppedKnownStates(dataset) && beforeDropping <= 1;
+        return byState ? fractionsAfterDropping(dataset, {beforeDropping}) : fractions;
     }
     for (const double fraction : settings.fractions) {
         if (!(fraction > 0 && fraction <= 1)) {
@@ -79,6 +90,15 @@ std::vector<double> samplingFractions(const Dataset& dataset, const SamplingSett
         }
     }
     return fractionsAfterDropping(dataset, settings.fractions);
+}
+
+std::string describeSampling(const TipStates& states, const std::vector<double>& fractions) {
+    std::vector<std::string> parts(fractions.size());
+    for (std::size_t state = 0; state < fractions.size(); ++state) {
+        parts[state] = fmt::format("{:.4g}{}", fractions[state],
+                                   fractions.size() > 1 ? " in state " + excerpt(states.labels[state]) : "");
+    }
+    return listed(parts, parts.size());
 }
 
 } // namespace ramify

@@ -18,4 +18,7 @@ struct SamplingSettings {
 /// It allows for tips that were dropped. Missing or impossible settings are an InputError.
 std::vector<double> samplingFractions(const Dataset& dataset, const SamplingSettings& settings);
 
+/// "0.7", or "0.9 in state herb and 0.2 in state woody".
+std::string describeSampling(const TipStates& states, const std::vector<double>& fractions);
+
 } // namespace ramify

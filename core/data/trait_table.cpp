@@ -22,6 +22,18 @@ bool isMeasurement(std::string_view cell) {
     return toNumber(text).has_value();
 }
 
+/// Numbers only, and not all of them whole.
+template <typename Cells>
+bool holdsFractions(const Cells& cells) {
+    const auto isFraction = [](std::string_view cell) {
+        const std::size_t last = cell.find_last_not_of('0');
+        return isMeasurement(cell) && cell.find_first_of(".,") < last && last != std::string_view::npos;
+    };
+    return std::any_of(cells.begin(), cells.end(), isFraction) &&
+           std::all_of(cells.begin(), cells.end(),
+                       [](std::string_view cell) { return isMeasurement(cell) || isUnknownState(cell); });
+}
+
 bool isNameHeading(std::string_view cell) {
     static const auto headings =
         splitAt("species,taxon,taxa,name,names,tip,tips,label,tip label,tip.label,species name,"
@@ -41,9 +53,8 @@ bool isSummaryName(std::string_view name) {
 }
 
 /// R numbers the rows of a table. If tips happen to be numbered too, joining the two would be joining by row order.
-bool holdsRowNumbers(const Table& table, std::size_t column) {
-    if (column > 0 || table.rows.size() < 3 ||
-        (!table.rows[0].cell(0).empty() && table.rows[0].width == table.rows[1].width)) {
+bool holdsRowNumbers(const Table& table) {
+    if (table.rows.size() < 3 || (!table.rows[0].cell(0).empty() && table.rows[0].width == table.rows[1].width)) {
         return false;
     }
     for (std::size_t row = 1; row < table.rows.size(); ++row) {
@@ -57,7 +68,8 @@ bool holdsRowNumbers(const Table& table, std::size_t column) {
 class LayoutFinder {
 public:
     LayoutFinder(Table table, const TipIndex& tips, const DataSettings& settings)
-        : m_table(std::move(table)), m_tips(tips), m_settings(settings) {
+        : m_table(std::move(table)), m_tips(tips), m_settings(settings),
+          m_rowNumbers(settings.nameColumn != "1" && holdsRowNumbers(m_table)) {
         struct Found {
             std::unordered_set<NodeId> tips;
             std::size_t numbers = 0;
@@ -75,7 +87,7 @@ public:
         for (const auto& [named, numbers] : found) {
             // Where tips are numbered, a column of the states 1 and 2 names two of them over and over.
             const bool holdsStates = numbers >= 2 * named.size();
-            m_matches.push_back(holdsStates || holdsRowNumbers(m_table, m_matches.size()) ? 0 : named.size());
+            m_matches.push_back(holdsStates || (m_rowNumbers && m_matches.empty()) ? 0 : named.size());
         }
         m_result.nameColumn = std::max_element(m_matches.begin(), m_matches.end()) - m_matches.begin();
     }
@@ -136,6 +148,10 @@ private:
         const auto& rows = m_table.rows;
         while (m_firstData < rows.size() && tipOf(rows[m_firstData].cell(m_result.nameColumn)) == noNode) {
             ++m_firstData;
+        }
+        if (m_rowNumbers) {
+            m_firstData = 1;
+            return 0;
         }
         if (matches() == 0) {
             m_firstData = rows.size() / 2 + (rows.size() == 2 ? 0 : rows.size() % 2);
@@ -215,6 +231,10 @@ private:
             m_result.nameColumn = *chosen;
         } else if (matches() == 0) {
             const auto headed = std::find_if(columns.begin(), columns.end(), isNameHeading);
+            if (m_rowNumbers && headed == columns.end()) {
+                throw InputError({m_table.file}, "no column holds the tips' names. The first only numbers the rows; if "
+                                                 "those numbers are the names, choose that column (--names 1).");
+            }
             m_result.nameColumn = headed != columns.end() ? headed - columns.begin() : 0;
         } else {
             refuseRivalNameColumns();
@@ -265,10 +285,7 @@ private:
             }
             if (looksDiscrete(cells[column])) {
                 m_result.traitColumns.push_back(column);
-            } else if (column > m_result.nameColumn &&
-                       !std::all_of(cells[column].begin(), cells[column].end(), [](auto cell) {
-                           return cell.find_first_of(".,") != std::string_view::npos && isMeasurement(cell);
-                       })) {
+            } else if (column > m_result.nameColumn && !holdsFractions(cells[column])) {
                 others.push_back(column);
             }
         }
@@ -281,6 +298,8 @@ private:
     Table m_table;
     const TipIndex& m_tips;
     const DataSettings& m_settings;
+    /// The first column holds them, and the user has not chosen it for the names.
+    bool m_rowNumbers;
     /// For each column, how many different tips it names.
     std::vector<std::size_t> m_matches;
     std::size_t m_width = 0;
@@ -360,7 +379,7 @@ bool looksDiscrete(std::span<const std::string_view> cells) {
     const std::size_t known =
         std::count_if(coded->cells.begin(), coded->cells.end(), [](StateSet set) { return set != 0; });
     const bool numbers = std::all_of(coded->labels.begin(), coded->labels.end(), isMeasurement);
-    return states == 2 || (numbers ? 2 * states <= known : states < known);
+    return states == 2 || (numbers ? 2 * states <= known && !holdsFractions(coded->labels) : states < known);
 }
 
 } // namespace ramify

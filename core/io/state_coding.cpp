@@ -121,10 +121,10 @@ void noteReadings(const std::map<std::string_view, std::vector<std::string_view>
 } // namespace
 
 bool isUnknownState(std::string_view cell) {
-    static const auto words = splitAt("? ?? - -- – — . na n/a n.a. <na> nan null missing unknown "
+    static const auto words = splitAt("? ?? - -- – — . na n/a n.a. <na> nan null missing unknown unk n.d. -999 -9999 "
                                       "#n/a #div/0! #name? #null! #num! #ref! #value!",
                                       " ");
-    return cell.empty() ||
+    return cell.empty() || isKeyword(cell, "no data") ||
            std::any_of(words.begin(), words.end(), [&](std::string_view word) { return isKeyword(cell, word); });
 }
 
@@ -155,7 +155,7 @@ std::string stateCell(const std::vector<std::string>& states) {
 bool stateSortsBefore(const std::string& a, const std::string& b) {
     const auto first = toNumber(a);
     const auto second = toNumber(b);
-    return std::forward_as_tuple(!first, first, a) < std::forward_as_tuple(!second, second, b);
+    return std::forward_as_tuple(!first, first, nameKey(a), a) < std::forward_as_tuple(!second, second, nameKey(b), b);
 }
 
 std::optional<CodedStates> codeStates(std::span<const std::string_view> cells) {

@@ -35,7 +35,7 @@ std::optional<CodedStates> codeStates(std::span<const std::string_view> cells);
 /// A cell that codeStates reads as just these states, whatever their names hold: 0, {"0","1"} or {"wind/water"}.
 std::string stateCell(const std::vector<std::string>& states);
 
-/// Numbers by value, then text.
+/// Numbers by value, then text in alphabetical order whatever its case.
 bool stateSortsBefore(const std::string& a, const std::string& b);
 
 } // namespace ramify

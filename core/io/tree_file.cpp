@@ -8,6 +8,17 @@
 
 namespace ramify {
 
+TreeFile::TreeFile(TextFile text, const Job& job) : m_text(std::move(text)), m_index(indexTrees(m_text, job)) {
+    std::vector<std::size_t> lengths(runCount());
+    for (const TreeRecord& entry : m_index.records) {
+        ++lengths[entry.run];
+    }
+    std::vector<std::size_t> seen(lengths.size());
+    for (const TreeRecord& entry : m_index.records) {
+        m_burnIn.push_back(isTrace() && seen[entry.run]++ < lengths[entry.run] / 10);
+    }
+}
+
 AnnotatedTree TreeFile::tree(std::size_t index) const {
     const TreeRecord& entry = record(index);
     AnnotatedTree parsed = parseNewick(m_text, entry.span);

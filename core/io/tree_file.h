@@ -9,7 +9,7 @@ namespace ramify {
 /// more memory than its file.
 class TreeFile {
 public:
-    TreeFile(TextFile text, const Job& job) : m_text(std::move(text)), m_index(indexTrees(m_text, job)) {}
+    TreeFile(TextFile text, const Job& job);
 
     const std::string& name() const { return m_text.name; }
     /// At least 1.
@@ -22,6 +22,8 @@ public:
     /// The trees are the states of an MCMC run, so a burn-in applies to each run.
     bool isTrace() const { return m_index.trace; }
     std::size_t runCount() const;
+    /// Among the first tenth, rounded down, of its run of an MCMC trace.
+    bool isBurnIn(std::size_t index) const { return m_burnIn[index]; }
     std::size_t skippedCount() const { return m_index.skippedLines.size(); }
     bool hasMatrix() const { return m_index.hasMatrix; }
     const std::vector<std::string>& notes() const { return m_index.notes; }
@@ -29,6 +31,7 @@ public:
 private:
     TextFile m_text;
     TreeIndex m_index;
+    std::vector<bool> m_burnIn;
 };
 
 TreeFile loadTreeFile(const std::filesystem::path& path, const Job& job);

@@ -11,6 +11,24 @@
 
 namespace ramify {
 
+namespace {
+
+/// A user's own tree or table may well have the name that a set is to get.
+const std::filesystem::path& freeOrASet(const std::filesystem::path& set) {
+    std::error_code unreadable;
+    std::string heading;
+    std::getline(std::ifstream(set.string() + ".tsv"), heading, '\t');
+    for (const char* ending : {".tsv", ".nwk.gz"}) {
+        if (heading != "sampling" && std::filesystem::exists(set.string() + ending, unreadable)) {
+            throw InputError({set.string() + ending},
+                             "exists and is not part of a simulated set, so it is kept. Choose another name.");
+        }
+    }
+    return set;
+}
+
+} // namespace
+
 struct TreeSetWriter::Files {
     explicit Files(const std::filesystem::path& set) : trees(set.string() + ".nwk.gz"), table(set.string() + ".tsv") {
         constexpr int gzipWindowBits = 15 + 16;
@@ -38,7 +56,7 @@ struct TreeSetWriter::Files {
 };
 
 TreeSetWriter::TreeSetWriter(const std::filesystem::path& set, const std::vector<std::string>& parameters)
-    : m_files(std::make_unique<Files>(set)) {
+    : m_files(std::make_unique<Files>(freeOrASet(set))) {
     std::vector<std::string> header{"sampling"};
     header.insert(header.end(), parameters.begin(), parameters.end());
     m_files->table.write(tableRow(header, '\t'));

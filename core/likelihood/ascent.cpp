@@ -32,10 +32,15 @@ Foothold footholdAt(const Landscape& landscape, Point point) {
     for (std::size_t axis = 0; axis < size; ++axis) {
         points[axis + 1][axis] += stepInside(landscape, point, axis, difference);
     }
+    for (std::size_t axis = 0; axis < size && landscape.narrow; ++axis) {
+        const auto [low, high] = landscape.box[axis];
+        points.emplace_back(point)[axis] = std::clamp(2 * point[axis] - points[axis + 1][axis], low, high);
+    }
     const std::vector<double> heights = landscape.heights(points);
     Eigen::VectorXd slope(size);
     for (std::size_t axis = 0; axis < size; ++axis) {
-        const double rise = (heights[axis + 1] - heights[0]) / (points[axis + 1][axis] - point[axis]);
+        const std::size_t behind = landscape.narrow ? size + 1 + axis : 0;
+        const double rise = (heights[axis + 1] - heights[behind]) / (points[axis + 1][axis] - points[behind][axis]);
         slope.data()[axis] = std::isfinite(rise) ? rise : 0;
     }
     return {std::move(point), heights[0], std::move(slope)};
@@ -173,7 +178,7 @@ std::vector<double> curvatureAt(const Landscape& landscape, const Point& point, 
     const Eigen::Index size = here.slope.size();
     Eigen::MatrixXd differences(size, size);
     for (Eigen::Index axis = 0; axis < size; ++axis) {
-        const double step = stepInside(landscape, point, axis, 1e-3);
+        const double step = stepInside(landscape, point, axis, landscape.narrow ? 1e-5 : 1e-3);
         Point moved = point;
         moved[axis] += step;
         differences.col(axis) = (here.slope - footholdAt(landscape, std::move(moved)).slope) / step;

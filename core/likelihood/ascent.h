@@ -15,6 +15,8 @@ struct Landscape {
     /// Takes many points at once, and gives minus infinity for those that it rejects.
     std::function<std::vector<double>(const std::vector<Point>&)> heights;
     std::vector<Range> box;
+    /// Its ridges may be so narrow that one-sided differences would point along them the wrong way.
+    bool narrow = false;
 };
 
 struct Summit {

@@ -132,7 +132,8 @@ private:
             }
             return logliks;
         };
-        Summit summit = climb({heights, m_space.box()}, from.summit.point, from.summit.curvature, tolerance, job);
+        Summit summit = climb({heights, m_space.box(), m_landscape.narrow}, from.summit.point, from.summit.curvature,
+                              tolerance, job);
         const double place = placeOf(summit.point);
         const double depth = depthOf(summit.height + strain(place));
         return {std::move(summit), place, depth, m_stiffness * (target - place)};

@@ -4,6 +4,12 @@
 #include <cmath>
 
 namespace ramify {
+namespace {
+
+/// The fastest net diversification that a search tries, over the tree's splits per unit of branch length.
+constexpr double fastestNet = 50;
+
+} // namespace
 
 SearchSpace::SearchSpace(const Likelihood& likelihood)
     : m_likelihood(likelihood), m_parameters(likelihood.model().parameterOrder(likelihood.scale().stateOrder)) {
@@ -33,7 +39,7 @@ Range SearchSpace::limitsOf(Quantity::Kind kind) const {
         return {0, std::min(30 * scale.splitRate(), 2000 / scale.crownAge)};
     }
     return {kind == Quantity::Kind::Speciation ? 1e-6 * scale.splitRate() : 0,
-            50 * scale.splitRate() / scale.leastSampling};
+            fastestNet * scale.splitRate() / scale.leastSampling};
 }
 
 Point SearchSpace::pointOf(std::span<const double> values) const {
@@ -53,16 +59,31 @@ std::vector<double> SearchSpace::valuesOf(const Point& point) const {
     return values;
 }
 
+// Sparse sampling makes room for fast speciation that extinction cancels. Where it does not cancel, the point is absurd
+// and takes the solver thousands of slices.
+bool SearchSpace::worthTrying(std::span<const double> values) const {
+    thread_local Rates process;
+    m_likelihood.model().fillRates(values, process);
+    const double most = 2 * fastestNet * m_likelihood.scale().splitRate();
+    return std::ranges::equal(process.speciation, process.extinction, [&](double speciation, double extinction) {
+        return std::abs(speciation - extinction) < most;
+    });
+}
+
 Landscape SearchSpace::landscape() const {
     const auto heights = [this](const std::vector<Point>& points) {
         std::vector<std::vector<double>> values;
         values.reserve(points.size());
         for (const Point& point : points) {
-            values.push_back(valuesOf(point));
+            // The likelihood rejects a negative rate at no cost.
+            if (!worthTrying(values.emplace_back(valuesOf(point)))) {
+                values.back()[0] = -1;
+            }
         }
         return m_likelihood.atEach(values);
     };
-    return {heights, m_box};
+    // With sparse sampling, speciation and extinction can both be many times their difference.
+    return {heights, m_box, m_likelihood.scale().leastSampling < 0.1};
 }
 
 } // namespace ramify

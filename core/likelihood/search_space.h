@@ -29,6 +29,7 @@ public:
 
 private:
     Range limitsOf(Quantity::Kind kind) const;
+    bool worthTrying(std::span<const double> values) const;
 
     const Likelihood& m_likelihood;
     std::vector<int> m_parameters;

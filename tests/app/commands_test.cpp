@@ -46,6 +46,7 @@ private slots:
     void initTestCase() {
         std::filesystem::copy(dataFolder() / "examples/simulated_tree.nwk", m_scratch / "tree.nwk");
         std::filesystem::copy(dataFolder() / "examples/simulated_traits.csv", m_scratch / "traits.csv");
+        writeFile(m_scratch / "precious.tsv", "species\tstate\n");
         writeFile(m_scratch / "broken.nwk", "\n((a:1,b:1):1,c:2;");
     }
 
@@ -59,6 +60,11 @@ private slots:
         QTest::newRow("unknown method") << "estimate tree.nwk --sampling 1 --method guess" << 2 << "'guess'";
         QTest::newRow("malformed tree") << "estimate broken.nwk --sampling 1" << 1 << "broken.nwk, line 2";
         QTest::newRow("too few species") << "estimate tree.nwk --total-species 10" << 1 << "300";
+        QTest::newRow("a file for a folder")
+            << "estimate tree.nwk --sampling 1 --out tree.nwk" << 2 << "takes a folder";
+        QTest::newRow("a table in the way") << "simulate --model bd --to precious" << 1 << "precious.tsv";
+        QTest::newRow("unsorted states") << "simulate --model bisse-simple --states 10,2 --parameters 1,2,0,1 --to s"
+                                         << 2 << "2,10";
         QTest::newRow("no trait") << "estimate tree.nwk --sampling 1 --model bisse" << 1 << "needs a trait";
         QTest::newRow("unknown network") << "estimate tree.nwk --sampling 1 --network none" << 1 << "bd-cnn-cdv";
         QTest::newRow("different data") << "compare tree.nwk --traits traits.csv --sampling 1 --models bd,bisse" << 1
@@ -94,6 +100,12 @@ private slots:
         QCOMPARE(speciation["parameter"].toString(), "lambda_present");
         QVERIFY(speciation["low"].toDouble() < 0.28 && speciation["high"].toDouble() > 0.28);
         VERIFY_CONTAINS(readBytes(m_scratch / "results/report.html"), "<svg");
+
+        QVERIFY(std::filesystem::exists(m_scratch / "results/ancestral_states.pdf"));
+        writeFile(m_scratch / "results/notes.txt", "mine");
+        QCOMPARE(ramify("estimate tree.nwk --sampling 0.7 --method ml --no-checks --out results").status, 0);
+        QVERIFY(!std::filesystem::exists(m_scratch / "results/ancestral_states.pdf"));
+        QCOMPARE(readBytes(m_scratch / "results/notes.txt"), "mine");
     }
 
     void loglikAgreesWithEstimate() {

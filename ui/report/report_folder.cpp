@@ -7,28 +7,54 @@
 #include "report/estimate_document.h"
 #include "report/html.h"
 
+#include <set>
+
 namespace ramify {
+namespace {
+
+/// Removes what an earlier report wrote into the folder and this one did not, which would pass for part of it.
+void replaceFileList(const std::filesystem::path& folder, const std::set<std::string>& written) {
+    const std::filesystem::path list = folder / ".ramify-files";
+    std::ifstream earlier(list);
+    for (std::string name; std::getline(earlier, name);) {
+        if (std::error_code absent; !written.contains(name) && name.find('/') == std::string::npos && !name.empty()) {
+            std::filesystem::remove(folder / name, absent);
+        }
+    }
+    std::string names;
+    for (const std::string& name : written) {
+        names.append(name).push_back('\n');
+    }
+    writeFile(list, names);
+}
+
+} // namespace
 
 void writeReportFolder(const Document& document, const std::filesystem::path& folder, const Job& job) {
+    std::set<std::string> written;
+    const auto write = [&](const std::string& name, std::string_view bytes) {
+        writeFile(folder / name, bytes);
+        written.insert(name);
+    };
     std::vector<const Figure*> figures;
     for (const Section& section : document.sections) {
         for (const Block& block : section.blocks) {
             if (const auto* table = std::get_if<ResultTable>(&block)) {
-                writeFile(folder / (table->name + ".csv"), csvText(*table));
+                write(table->name + ".csv", csvText(*table));
             } else if (const auto* figure = std::get_if<Figure>(&block)) {
                 figures.push_back(figure);
             }
         }
     }
-    writeFile(folder / "report.html", htmlText(document, job.part(0, 0.2, "Writing the report")));
+    write("report.html", htmlText(document, job.part(0, 0.2, "Writing the report")));
     const Job drawing = job.part(0.2, 1, "Drawing the figures");
     for (std::size_t i = 0; i < figures.size(); ++i) {
         for (const FigureFormat format : figureFormats) {
             drawing.report(static_cast<double>(i) / static_cast<double>(figures.size()));
-            writeFile(folder / (figures[i]->name + '.' + extensionOf(format)),
-                      figureBytes(*figures[i], format, drawing));
+            write(figures[i]->name + '.' + extensionOf(format), figureBytes(*figures[i], format, drawing));
         }
     }
+    replaceFileList(folder, written);
 }
 
 void writeReportFolder(const EstimateResult& result, const std::filesystem::path& folder, const Job& job) {

@@ -2,8 +2,11 @@
 #include "analysis/network_use.h"
 #include "base/files.h"
 #include "base/parallel.h"
+#include "io/newick_writer.h"
 #include "support/random_trees.h"
 #include "support/test.h"
+
+#include <fmt/core.h>
 
 using namespace ramify;
 
@@ -69,6 +72,49 @@ private slots:
         QVERIFY(!result.classification->probabilityOf("hisse"));
     }
 
+    void constraintsAreNotPassedOverByAComparison() {
+        EstimateSettings settings = settingsFor("", 0.8);
+        settings.constraints.ties = {{"q_a_b", "q_b_a"}};
+        const EstimateResult result = estimate(datasetOf(simpleBisseTree(60, {0.3, 0.15, 0.4, 0.03})), settings, {});
+        QVERIFY(!result.comparison && !result.network);
+        VERIFY_CONTAINS(result.answer.back(), "untested");
+    }
+
+    void aStrayStateDoesNotChangeTheModel() {
+        Dataset dataset = datasetOf(simpleBisseTree(60, {0.3, 0.15, 0.4, 0.03}));
+        dataset.states.labels.emplace_back("bb");
+        dataset.states.tips[0] = onlyState(2);
+        VERIFY_CONTAINS(test::refusalOf([&] { estimate(dataset, settingsFor("", 0.8), {}); }), "bb has only 1 tip");
+    }
+
+    void anOutgroupIsPointedOut() {
+        const test::ScratchFolder scratch;
+        const DatedTree ingroup = simpleBisseTree(40, {0.3, 0.15, 0.4, 0.03}).tree;
+        std::string newick = toNewick(ingroup, {});
+        newick.resize(newick.rfind(')') + 1);
+        DataSettings data;
+        writeFile(data.treeFile = scratch / "tree",
+                  fmt::format("({}:{},Outsider:{});", newick, ingroup.crownAge(), 2 * ingroup.crownAge()));
+        VERIFY_CONTAINS(estimate(loadDataset(data, {}), settingsFor("", 0.8), {}).warnings.at(0).message, "Outsider");
+    }
+
+    void burnInIsLeftOutOfABatch() {
+        const test::ScratchFolder scratch;
+        std::string trace = "#NEXUS\nbegin trees;\n";
+        for (int state = 0; state < 19; ++state) {
+            trace += fmt::format("tree STATE_{} = (w:4,(x:3,(y:1,z:1):2):1);\n", 1000 * state);
+        }
+        DataSettings data;
+        writeFile(data.treeFile = scratch / "trace", trace + "end;\n");
+        EstimateSettings settings = settingsFor("", 1);
+        settings.methods = {Method::MaximumLikelihood};
+        settings.checks = false;
+        const std::vector<TreeEstimate> batch = estimateEachTree(data, settings, {});
+        QVERIFY(!batch.at(0).result && batch.at(1).result);
+        data.treeIndex = 0;
+        QVERIFY(warns(estimate(loadDataset(data, {}), settings, {}), "burn-in"));
+    }
+
     void theNumberOfThreadsChangesNothing() {
         const Dataset dataset = datasetOf(simpleBisseTree(60, {0.3, 0.15, 0.4, 0.03}));
         std::vector<std::vector<double>> numbers;
@@ -119,6 +165,9 @@ private slots:
         const std::vector<TreeEstimate> batch = estimateEachTree(data, settingsFor("", 1), {});
         QVERIFY(!batch.at(0).result && !batch[0].error.empty());
         QVERIFY(warns(batch.at(1).result.value(), "low-power"));
+        EstimateSettings oneTotal;
+        oneTotal.sampling.totalSpecies = {10};
+        VERIFY_CONTAINS(test::refusalOf([&] { estimateEachTree(data, oneTotal, {}); }), "different tips");
     }
 
     void primatesHaveTheirKnownMaximum() {

@@ -140,13 +140,40 @@ private slots:
         QCOMPARE(states.tips, (Sets{1, 2, 2, 2, 3}));
     }
 
+    void rowNumbersAreNamesOnlyOnRequest() {
+        DataSettings settings =
+            settingsOf("\"\",latin,habit\n1,a,Woody\n2,b,herb\n3,c,herb\n4,d,Woody\n", "((3:1,2:1):1,(1:1,4:1):1);");
+        VERIFY_CONTAINS(refusal(settings), "only numbers the rows");
+        settings.nameColumn = "1";
+        const TipStates states = loadDataset(settings, {}).states;
+        QCOMPARE(states.labels, (Labels{"herb", "Woody"}));
+        QCOMPARE(states.tips, (Sets{1, 1, 2, 2}));
+    }
+
+    void aStateThatNoTipIsKnownToHaveIsRefused() {
+        DataSettings settings = settingsOf(
+            "species,habit\nAus_bus,herb\nAus_cus,herb/climber\nDus_eus,tree\nFus_gus,herb\nFus_hus,no data\n");
+        VERIFY_CONTAINS(refusal(settings), "state climber");
+        settings.mergedStates = {{"climber", "?"}};
+        QCOMPARE(loadDataset(settings, {}).states.tips, (Sets{1, 3, 2, 1, 3}));
+    }
+
+    void measurementsAreNotTakenForStates() {
+        VERIFY_CONTAINS(
+            refusal(
+                settingsOf("species;mass\nAus_bus;0,5\nAus_cus;2\nDus_eus;1,5\nFus_gus;0,5\nFus_hus;2\nXus_yus;1,5\n")),
+            "no column looks like a trait");
+    }
+
     void keepsACladeAndDropsTips() {
         DataSettings settings = settingsOf(m_rows);
         settings.clade = {"aus bus", "Dus_eus"};
         QCOMPARE(loadDataset(settings, {}).tree.crownAge(), 2.0);
         QCOMPARE(samplingFractions(loadDataset(settings, {}), {{0.6}, {}}), std::vector{0.6});
         settings.droppedTips = {"Aus_cus"};
-        VERIFY_NEAR(samplingFractions(loadDataset(settings, {}), {{0.6}, {}}).at(0), 0.4, 1e-15);
+        // One of the clade's two tips in state 1 is gone, and none in state 0.
+        QCOMPARE(samplingFractions(loadDataset(settings, {}), {{0.6}, {}}), (std::vector{0.6, 0.3}));
+        QCOMPARE(samplingFractions(loadDataset(settings, {}), {{}, {6}}), (std::vector{0.5, 0.25}));
         settings.droppedTips = {"Aus_cux"};
         VERIFY_CONTAINS(refusal(settings), "no tip Aus_cux");
     }

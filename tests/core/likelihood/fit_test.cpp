@@ -74,6 +74,23 @@ private slots:
         }
     }
 
+    void sparserSamplingOnlyRescalesSpeciation() {
+        // Birth-death depends on lambda and the sampling only through their product.
+        const DatedTree tree = test::grownDataset(makeModel("bd", {}), {1, 0.6}, 60, 2).tree;
+        const auto intervalsAt = [&](double sampling) {
+            const Likelihood likelihood(tree, {}, makeModel("bd", {}), {sampling});
+            return profileIntervals(likelihood, maximiseLikelihood(likelihood, {}, 1, {}), {});
+        };
+        const std::vector<Range> dense = intervalsAt(0.2);
+        for (const double sampling : {0.1, 0.03, 0.01, 0.001}) {
+            const std::vector<Range> sparse = intervalsAt(sampling);
+            VERIFY_NEAR(sparse[0].low * sampling, dense[0].low * 0.2, 0.005);
+            VERIFY_NEAR(sparse[0].high * sampling, dense[0].high * 0.2, 0.005);
+            VERIFY_NEAR(sparse[3].low, dense[3].low, 0.003);
+            VERIFY_NEAR(sparse[3].high, dense[3].high, 0.003);
+        }
+    }
+
     void labelsAndUnitChangeNothingElse() {
         constexpr double stretch = 1e6;
         const Dataset data = test::bisseDataset(150, 3);

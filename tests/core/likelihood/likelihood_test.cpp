@@ -1,6 +1,8 @@
 #include "samples.h"
 #include "slow_twin.h"
 
+#include <hwy/targets.h>
+
 #include <fstream>
 #include <map>
 #include <numeric>
@@ -151,8 +153,12 @@ private slots:
         }
     }
 
+    void cleanup() { hwy::SetSupportedTargetsForTest(0); }
+
     void matchesItsSlowTwin() {
+        const std::vector<std::int64_t> instructionSets = hwy::SupportedAndGeneratedTargets();
         for (std::uint64_t seed = 0; seed < 300; ++seed) {
+            hwy::SetSupportedTargetsForTest(instructionSets[seed / 3 % instructionSets.size()]);
             RandomCase each(seed, 40);
             const Likelihood likelihood = each.likelihood();
             // The twin finds survival as 1 - E, which is lost in rounding for a clade that was bound to die out.

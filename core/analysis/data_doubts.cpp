@@ -1,0 +1,68 @@
+#include "analysis/data_doubts.h"
+
+#include "base/error.h"
+#include "tree/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ramify {
+namespace {
+
+/// Up to five tips, and a twentieth of all, that are sister to a clade of under two thirds of the crown age.
+std::vector<std::string> outgroupOf(const DatedTree& tree) {
+    const std::vector<NodeId> sizes = tree.cladeSizes();
+    auto [small, large] = tree.children(tree.root());
+    if (sizes[small] > sizes[large]) {
+        std::swap(small, large);
+    }
+    if (sizes[small] > std::min(5, tree.tipCount() / 20) || 3 * tree.age(large) > 2 * tree.crownAge()) {
+        return {};
+    }
+    std::vector<std::string> tips;
+    for (std::vector<NodeId> pending{small}; !pending.empty();) {
+        const NodeId node = pending.back();
+        pending.pop_back();
+        if (tree.isTip(node)) {
+            tips.push_back(tree.label(node));
+        } else {
+            pending.insert(pending.end(), tree.children(node).begin(), tree.children(node).end());
+        }
+    }
+    return tips;
+}
+
+} // namespace
+
+std::vector<Warning> treeWarnings(const Dataset& dataset) {
+    std::vector<Warning> warnings;
+    if (const std::vector<std::string> tips = outgroupOf(dataset.tree); !tips.empty()) {
+        warnings.push_back({"possible-outgroup", fmt::format("The tree has {} on a long branch, sister to all other "
+                                                             "tips. If that is an outgroup, drop it (--drop): "
+                                                             "it makes extinction look far higher than it is.",
+                                                             listed(tips))});
+    }
+    if (dataset.burnIn) {
+        warnings.push_back(
+            {"burn-in",
+             "This tree is from the first tenth of an MCMC run, where trees and their ages can be far from the "
+             "posterior. Use a later tree, or the run's summary tree."});
+    }
+    return warnings;
+}
+
+void refuseStrayStates(const TipStates& states) {
+    const std::vector<std::size_t> counts = states.counts();
+    for (std::size_t state = 0; state < counts.size() && counts.size() > 2; ++state) {
+        if (counts[state] <= 2 && 25 * counts[state] <= states.tips.size()) {
+            throw InputError(fmt::format("the state {0} has only {1}, too few to estimate its rates. If it is a "
+                                         "misspelling or means unknown, merge it "
+                                         "into another state or into ? (--merge '{0}=?'). To keep it, choose the "
+                                         "models yourself, such as musse.",
+                                         excerpt(states.labels[state]), counted(counts[state], "tip")));
+        }
+    }
+}
+
+} // namespace ramify
