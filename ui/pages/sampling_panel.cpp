@@ -1,6 +1,5 @@
 #include "pages/sampling_panel.h"
 
-#include "report/method_section.h"
 #include "widgets/controls.h"
 #include "widgets/layouts.h"
 
@@ -142,7 +141,7 @@ void SamplingPanel::describe() {
     } else if (!given) {
         m_meaning->setText("Needed: the sampling is never assumed.");
     } else if (const auto dataset = m_study.dataset()) {
-        const std::string fractions = samplingText(samplingFractions(*dataset, sampling), dataset->states.labels);
+        const std::string fractions = describeSampling(dataset->states, samplingFractions(*dataset, sampling));
         m_meaning->setText(QString::fromStdString("The sampling fraction is " + fractions + '.'));
     } else {
         m_meaning->setText(m_study.allTrees() ? "The same is taken for every tree." : "");

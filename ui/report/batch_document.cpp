@@ -30,7 +30,7 @@ ResultTable treesTable(const std::vector<TreeEstimate>& batch) {
     for (const TreeEstimate& tree : batch) {
         if (const auto& result = tree.result) {
             table.shown.push_back({treeTitle(tree), std::to_string(result->dataset.tree.tipCount()),
-                                   samplingText(result->sampling, result->dataset.states.labels), result->modelTitle,
+                                   describeSampling(result->dataset.states, result->sampling), result->modelTitle,
                                    methodTitle(result->headline), verdictWord(*result),
                                    std::to_string(result->warnings.size())});
         } else {

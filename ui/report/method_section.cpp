@@ -24,15 +24,6 @@ std::string deviceText(const std::string& networkDevice) {
     return networkDevice.empty() || networkDevice == "CPU" ? "CPU" : networkDevice + " for networks, otherwise CPU";
 }
 
-std::string samplingText(const std::vector<double>& fractions, const std::vector<std::string>& stateLabels) {
-    std::vector<std::string> parts;
-    for (std::size_t state = 0; state < fractions.size(); ++state) {
-        parts.push_back(
-            fmt::format("{:.3g}{}", fractions[state], fractions.size() > 1 ? " in state " + stateLabels[state] : ""));
-    }
-    return fmt::format("{}", fmt::join(parts, ", "));
-}
-
 std::string constraintsText(const Constraints& constraints) {
     std::vector<std::string> parts;
     parts.reserve(constraints.ties.size() + constraints.fixed.size());
@@ -46,7 +37,7 @@ std::string constraintsText(const Constraints& constraints) {
 }
 
 Section methodSection(const EstimateResult& result) {
-    TextRows rows{{"Sampling fraction", samplingText(result.sampling, result.dataset.states.labels)}};
+    TextRows rows{{"Sampling fraction", describeSampling(result.dataset.states, result.sampling)}};
     if (const std::optional<Model>& model = result.model) {
         rows.push_back(
             {"Model", fmt::format("{} ({}). {}.", model->title(), model->name(), model->definition().entry.summary)});
@@ -78,7 +69,7 @@ Section methodSection(const EstimateResult& result) {
 Section methodSection(const Dataset& dataset, const Comparison& comparison, const CompareSettings& settings,
                       const std::optional<Classification>& classification) {
     const std::vector<std::string>& labels = dataset.states.labels;
-    const TextRows rows{{"Sampling fraction", samplingText(comparison.sampling, labels)},
+    const TextRows rows{{"Sampling fraction", describeSampling(dataset.states, comparison.sampling)},
                         {"Method", "maximum likelihood, with the number of tips as the sample size of AICc"},
                         {"Conditioned", conditioningText(settings.conditioning, labels)},
                         {"Device", deviceText(classification ? classification->device : "")},

@@ -14,8 +14,6 @@ Section methodSection(const Dataset& dataset, const Comparison& comparison, cons
 
 /// The networks' device is empty where none ran.
 std::string deviceText(const std::string& networkDevice);
-/// "0.612", or "0.7 in woody, 0.4 in herb".
-std::string samplingText(const std::vector<double>& fractions, const std::vector<std::string>& stateLabels);
 /// "mu_0 = mu_1; q_1_0 = 0".
 std::string constraintsText(const Constraints& constraints);
 
