@@ -209,7 +209,9 @@ private slots:
         RandomCase each(7, 40);
         const Likelihood likelihood = each.likelihood();
         std::vector<std::vector<double>> points(21);
-        std::ranges::generate(points, [&] { return each.valuesFor(likelihood.model(), 50); });
+        for (std::vector<double>& point : points) {
+            point = each.valuesFor(likelihood.model(), 50);
+        }
         points[3][0] = -1;
         points[9].back() = 1e12;
         const std::vector<double> logliks = likelihood.atEach(points);
