@@ -72,7 +72,7 @@ int runTest(int argc, char** argv) {
 
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \
-        const std::string& wholeText = (text);                                                                         \
+        const auto wholeText = std::string(text);                                                                      \
         QVERIFY2(wholeText.find(part) != std::string::npos,                                                            \
                  (std::string(part) + " is not in: " + wholeText.substr(0, 2000)).c_str());                            \
     } while (false)
