@@ -56,11 +56,12 @@ void refuseStrayStates(const TipStates& states) {
     const std::vector<std::size_t> counts = states.counts();
     for (std::size_t state = 0; state < counts.size() && counts.size() > 2; ++state) {
         if (counts[state] <= 2 && 25 * counts[state] <= states.tips.size()) {
-            throw InputError(fmt::format("the state {0} has only {1}, too few to estimate its rates. If it is a "
-                                         "misspelling or means unknown, merge it "
-                                         "into another state or into ? (--merge '{0}=?'). To keep it, choose the "
-                                         "models yourself, such as musse.",
-                                         excerpt(states.labels[state]), counted(counts[state], "tip")));
+            throw InputError(
+                fmt::format("the state {0} is certain for only {1}, too few to estimate its rates. If it is a "
+                            "misspelling or means unknown, merge it "
+                            "into another state or into ? (--merge '{0}=?'). To keep it, choose the "
+                            "models yourself, such as musse.",
+                            excerpt(states.labels[state]), counted(counts[state], "tip")));
         }
     }
 }

@@ -182,12 +182,6 @@ private:
             note("The tips' annotations are not used as a trait: " + fault);
             m_trait.reset();
             return;
-        } else if (const auto unseen = std::mismatch(shown.begin(), shown.end(), labels.begin()).second;
-                   unseen != labels.end() && !m_leniency.oneState) {
-            throw InputError(fmt::format(
-                "no tip is known to be in state {0}, which occurs only beside other states, so its rates cannot be "
-                "estimated. Count it as another state or as unknown (--merge '{0}=?').",
-                excerpt(*unseen)));
         }
         relabel(*m_trait, std::move(labels));
     }

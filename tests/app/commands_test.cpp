@@ -99,7 +99,7 @@ private slots:
         QCOMPARE(speciation["method"], json["headline"]);
         QCOMPARE(speciation["parameter"].toString(), "lambda_present");
         QVERIFY(speciation["low"].toDouble() < 0.28 && speciation["high"].toDouble() > 0.28);
-        VERIFY_CONTAINS(readBytes(m_scratch / "results/report.html"), "<svg");
+        VERIFY_CONTAINS(readBytes(m_scratch / "results/report.html"), "data:image/");
 
         QVERIFY(std::filesystem::exists(m_scratch / "results/ancestral_states.pdf"));
         writeFile(m_scratch / "results/notes.txt", "mine");

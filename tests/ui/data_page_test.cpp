@@ -89,7 +89,7 @@ private slots:
 
         QVERIFY(!user.enabled("primary"));
         user.click("wholeClade");
-        VERIFY_CONTAINS(user.text(), "0.667 in state herb, 1 in state tree");
+        VERIFY_CONTAINS(user.text(), "0.667 in state herb and 1 in state tree");
         user.click("wholeClade");
         user.click("perState");
         user.type("sampling", "4", 0);

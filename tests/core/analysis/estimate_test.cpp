@@ -84,7 +84,10 @@ private slots:
         Dataset dataset = datasetOf(simpleBisseTree(60, {0.3, 0.15, 0.4, 0.03}));
         dataset.states.labels.emplace_back("bb");
         dataset.states.tips[0] = onlyState(2);
-        VERIFY_CONTAINS(test::refusalOf([&] { estimate(dataset, settingsFor("", 0.8), {}); }), "bb has only 1 tip");
+        VERIFY_CONTAINS(test::refusalOf([&] { estimate(dataset, settingsFor("", 0.8), {}); }),
+                        "bb is certain for only 1 tip");
+        dataset.states.tips[0] |= onlyState(0);
+        VERIFY_CONTAINS(test::refusalOf([&] { compare(dataset, {{}, {{0.8}, {}}, {}, 1}, {}); }), "only 0 tips");
     }
 
     void anOutgroupIsPointedOut() {

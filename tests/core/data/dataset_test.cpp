@@ -150,10 +150,10 @@ private slots:
         QCOMPARE(states.tips, (Sets{1, 1, 2, 2}));
     }
 
-    void aStateThatNoTipIsKnownToHaveIsRefused() {
+    void aStateCanBeCountedAsUnknown() {
         DataSettings settings = settingsOf(
             "species,habit\nAus_bus,herb\nAus_cus,herb/climber\nDus_eus,tree\nFus_gus,herb\nFus_hus,no data\n");
-        VERIFY_CONTAINS(refusal(settings), "state climber");
+        QCOMPARE(loadDataset(settings, {}).states.counts(), (std::vector<std::size_t>{0, 2, 1}));
         settings.mergedStates = {{"climber", "?"}};
         QCOMPARE(loadDataset(settings, {}).states.tips, (Sets{1, 3, 2, 1, 3}));
     }
