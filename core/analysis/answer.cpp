@@ -15,12 +15,19 @@ using Kind = Quantity::Kind;
 
 constexpr std::size_t mostValuesInASentence = 8;
 
-std::string valueWithInterval(const Estimate& estimate) {
-    const auto end = [](double value) { return std::isfinite(value) ? fmt::format("{:.3g}", value) : "no limit"; };
-    if (estimate.low == estimate.high) {
-        return fmt::format("{:.3g} (fixed)", estimate.value);
+std::string threeDigits(double value) {
+    if (!std::isfinite(value)) {
+        return "no limit";
     }
-    return fmt::format("{:.3g} ({} to {})", estimate.value, end(estimate.low), end(estimate.high));
+    return value != 0 && std::abs(value) < 10 ? fmt::format("{:#.3g}", value) : fmt::format("{:.3g}", value);
+}
+
+std::string valueWithInterval(const Estimate& estimate) {
+    if (estimate.low == estimate.high) {
+        return threeDigits(estimate.value) + " (fixed)";
+    }
+    return fmt::format("{} ({} to {})", threeDigits(estimate.value), threeDigits(estimate.low),
+                       threeDigits(estimate.high));
 }
 
 /// The headline's values of one kind, each with the state and hidden class that it belongs to.
@@ -40,6 +47,23 @@ std::string valuesOfKind(const EstimateResult& result, Kind kind) {
         }
     }
     return listed(values, mostValuesInASentence);
+}
+
+/// With its trait, and all that the user assumed beyond the model.
+std::string modelInWords(const EstimateResult& result) {
+    std::string words = result.modelTitle;
+    const std::vector<std::string>& states = result.model->stateLabels();
+    if (!states.empty()) {
+        words += fmt::format(" for the trait \"{}\"", excerpt(result.dataset.traitName));
+    }
+    if (!result.settings.constraints.empty()) {
+        words += ", with " + constraintsText(result.settings.constraints);
+    }
+    if (const Conditioning& conditioning = result.settings.conditioning;
+        !states.empty() && conditioning.root == Conditioning::Root::State) {
+        words += ", with the root in state " + excerpt(states[conditioning.rootState]);
+    }
+    return words;
 }
 
 std::string networkAnswer(const EstimateResult& result) {
@@ -79,8 +103,9 @@ std::vector<std::string> answerOf(const EstimateResult& result) {
         answer.push_back(result.comparison->sentence);
     }
     const std::string& unit = result.dataset.settings.timeUnit;
-    answer.push_back(fmt::format("Under {}, the speciation rate is {}, and the extinction rate {}.", result.modelTitle,
-                                 valuesOfKind(result, Kind::Speciation), valuesOfKind(result, Kind::Extinction)));
+    answer.push_back(fmt::format("Under {}, the speciation rate is {}, and the extinction rate {}.",
+                                 modelInWords(result), valuesOfKind(result, Kind::Speciation),
+                                 valuesOfKind(result, Kind::Extinction)));
     if (const std::string net = valuesOfKind(result, Kind::Net); !net.empty()) {
         answer.push_back(fmt::format("Net diversification is {}.", net));
     }

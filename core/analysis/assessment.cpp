@@ -83,6 +83,13 @@ private:
     }
 
     void chooseParameters() {
+        const auto needsTrait = [&](const ModelEntry& entry) {
+            return entry.name == m_result.model && entry.minStates > 0;
+        };
+        if (m_set.stateLabels().empty() && std::ranges::any_of(modelCatalogue(), needsTrait)) {
+            throw InputError(
+                fmt::format("The model {} needs a trait, and the trees of this set have none.", m_result.model));
+        }
         if (m_networks.empty() || !m_networks[0].card().model.empty()) {
             m_model = makeModel(m_result.model, m_set.stateLabels());
         }

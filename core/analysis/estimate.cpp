@@ -53,9 +53,7 @@ public:
 
 private:
     /// The user chose no model, and so gets the comparison too.
-    bool isAutomatic() const {
-        return m_settings.model.empty() && m_settings.network.empty() && m_settings.constraints.empty();
-    }
+    bool isAutomatic() const { return m_settings.model.empty() && m_settings.constraints.empty(); }
     bool wanted(Method method) const { return isAmong(method, m_settings.methods); }
     bool asked(Method method) const { return !m_settings.methods.empty() && wanted(method); }
 
@@ -80,7 +78,7 @@ private:
 
     const Model& chooseModel() {
         const TipStates& states = m_dataset.states;
-        if (isAutomatic()) {
+        if (isAutomatic() && !m_bundle) {
             refuseStrayStates(states);
         }
         const std::string name = m_bundle                   ? m_bundle->card.model
@@ -90,6 +88,9 @@ private:
         m_result.modelName = model.name();
         m_result.modelTitle = model.title();
         m_result.quantities = model.quantities();
+        if (!states.empty() && model.stateLabels().empty()) {
+            m_result.notes.push_back(fmt::format("The model {} takes no account of the trait.", model.name()));
+        }
         return model;
     }
 
@@ -163,7 +164,7 @@ private:
             values.resize(model.parameterCount());
             starts.push_back(values);
         }
-        if (isAutomatic() && !m_dataset.states.empty() && m_dataset.tree.tipCount() >= model.parameterCount() + 2) {
+        if (isAutomatic() && !model.stateLabels().empty() && m_dataset.tree.tipCount() >= model.parameterCount() + 2) {
             runComparison();
         }
         const Fit fit = maximiseLikelihood(likelihood, starts, m_settings.seed,
@@ -171,6 +172,10 @@ private:
         m_result.loglik = fit.loglik;
         if (m_result.network) {
             m_result.network->loglik = likelihood(starts[0]);
+            if (m_settings.conditioning != Conditioning()) {
+                m_result.notes.emplace_back(
+                    "The choices of root and survival apply to the likelihood, not to the network.");
+            }
             warn(disagreementWarning(model, fit.loglik, m_result.network->loglik));
         }
         if (wanted(Method::Posterior)) {

@@ -18,8 +18,8 @@
 namespace ramify {
 
 struct EstimateSettings {
-    /// Empty to take the chosen network's, or else to choose by the trait and, without constraints, to compare the
-    /// default models too.
+    /// Empty to take the chosen network's, or else to choose by the trait. With a trait and no constraints, the default
+    /// models are then compared too.
     std::string model;
     Constraints constraints;
     /// Empty for every method that applies.

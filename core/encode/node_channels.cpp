@@ -130,10 +130,10 @@ private:
             const float state = beliefs.marginal(node);
             changes[node] = leftChange + rightChange + changes[left] + changes[right];
             put<traitChannels>(node, shapeChannels,
-                               {beliefs.balance(left), beliefs.balance(right), beliefs.sums[m_order[m_places[node] - 1]],
-                                beliefs.sums[m_order[m_places[node] + 1]], beliefs.sent(left), beliefs.sent(right),
-                                beliefs.above[node], state, 3 * leftChange, 3 * rightChange,
-                                3 * (leftChange + rightChange) * state, 5 * changes[node] / size,
+                               {beliefs.balance(left), beliefs.balance(right),
+                                beliefs.sums[m_order[m_places[node] - 1]], beliefs.sums[m_order[m_places[node] + 1]],
+                                beliefs.sent(left), beliefs.sent(right), beliefs.above[node], state, 3 * leftChange,
+                                3 * rightChange, 3 * (leftChange + rightChange) * state, 5 * changes[node] / size,
                                 2 - 2 * beliefs.known[node] / size, beliefs.balance(m_tree.root()), logSamplingRatio,
                                 logSamplingRatio * state});
         }

@@ -148,7 +148,8 @@ private:
         // At least one event, also where the tree has fewer events than parts.
         const auto part = [&](std::size_t index, std::size_t parts) {
             const std::size_t begin = index * times.size() / parts;
-            return std::span(times).subspan(begin, std::max<std::size_t>(1, (index + 1) * times.size() / parts - begin));
+            return std::span(times).subspan(begin,
+                                            std::max<std::size_t>(1, (index + 1) * times.size() / parts - begin));
         };
         const std::array slopes{slopeOverRanks(part(0, 3)), slopeOverRanks(part(1, 3)), slopeOverRanks(part(2, 3))};
         add({slopeOverRanks(times)});

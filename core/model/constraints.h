@@ -16,4 +16,7 @@ struct Constraints {
     bool operator==(const Constraints&) const = default;
 };
 
+/// "mu_0 = mu_1; q_1_0 = 0".
+std::string constraintsText(const Constraints& constraints);
+
 } // namespace ramify

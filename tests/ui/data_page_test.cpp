@@ -12,6 +12,22 @@ class DataPageTest : public QObject {
         "((Zorvia_alba:2,Zorvia_nigra:2):4,((Brantix_rex:1,Brantix_vagus:1):2,Ulmoxa_velox:3):3);";
 
 private slots:
+    void fixedRatesDoNotOutliveTheirTree() {
+        test::WindowDriver user;
+        user.drop({user.file("first", "((a:1,b:1):1,c:2);")});
+        user.project.editSettings([](EstimateSettings& settings) { settings.constraints.fixed["mu"] = 0.05; });
+        user.drop({user.file("second", "((x:1,y:1):1,z:2);")});
+        QVERIFY(user.project.settings().constraints.empty());
+    }
+
+    void aTableWaitsForItsOwnTree() {
+        test::WindowDriver user;
+        user.drop({user.file("first", "((a:1,b:1):1,c:2);")});
+        user.drop({user.file("table", "species,habit\nx,herb\ny,herb\nz,tree\n")});
+        user.drop({user.file("second", "((x:1,y:1):1,z:2);")});
+        QCOMPARE(user.project.data().stateLabels(), (std::vector<std::string>{"herb", "tree"}));
+    }
+
     void pagesSayWhatTheyNeed() {
         test::WindowDriver user;
         user.goTo("Rates");

@@ -95,6 +95,7 @@ private slots:
         user.type("trees", "6000");
         user.click("primary");
         VERIFY_CONTAINS(user.text(), "Say whether birth is a rate");
+        QTRY_VERIFY(user.all("columnRole").front()->visibleRegion().boundingRect().height() > 10);
         user.choose("columnRole", "A rate");
         user.click("primary");
         user.wait();
@@ -124,6 +125,7 @@ private slots:
         }
         user.pick("Posterior");
         VERIFY_CONTAINS(user.text(), "out of date");
+        QVERIFY(!user.enabled("saveReport"));
     }
 };
 

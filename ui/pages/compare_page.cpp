@@ -26,7 +26,8 @@ ComparePage::ComparePage(Project& project, Exporter& exporter)
             addSetting({}, box, QString::fromStdString(entry.summary));
         }
     }
-    form().addRow(plainLabel("The assumptions and the seed are those of the Rates page.", "hint"));
+    form().addRow(plainLabel(
+        "The root, survival and seed are those of the Rates page. No parameter is tied or fixed here.", "hint"));
     connect(&project, &Project::settingsChanged, this, &ComparePage::refresh);
     refresh();
 }

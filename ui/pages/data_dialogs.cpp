@@ -24,8 +24,11 @@ CheckList* tipList(const StudyData& study, const std::vector<std::string>& ticke
 void askForDroppedTips(QWidget* parent, StudyData& study) {
     CheckList* tips = tipList(study, study.settings().droppedTips);
     openFormDialog(
-        parent, "Drop tips", "Tick the tips to leave out, such as an outgroup or a second sample of one species.", tips,
-        [&study, tips] { study.edit([&](DataSettings& settings) { settings.droppedTips = tips->ticked(); }); });
+        parent, "Drop tips",
+        "Tick the tips to leave out, such as an outgroup. A tip from within the clade then counts as a species that "
+        "was not sampled, so if it is a second sample of a species, give the sampling as the clade's number of "
+        "species.",
+        tips, [&study, tips] { study.edit([&](DataSettings& settings) { settings.droppedTips = tips->ticked(); }); });
 }
 
 void askForClade(QWidget* parent, StudyData& study) {

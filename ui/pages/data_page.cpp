@@ -49,9 +49,8 @@ DataPage::DataPage(StudyData& study, Exporter& exporter)
 void DataPage::addFileSettings() {
     addGroupTitle("Files");
     m_treeFile = new FileButton("treeFile");
-    connect(m_treeFile, &QPushButton::clicked, this, [this] {
-        askForFile(this, "Open a tree file", [this](const auto& file) { m_study.openFiles(file, {}); });
-    });
+    connect(m_treeFile, &QPushButton::clicked, this,
+            [this] { askForFile(this, "Open a tree file", [this](const auto& file) { m_study.open({file}); }); });
     addSetting("Tree", m_treeFile, "Newick or NEXUS, plain or gzipped.");
 
     m_treeChoice = choiceBox("treeChoice");

@@ -1,7 +1,7 @@
 #include "pages/rates_page.h"
 
+#include "model/catalogue.h"
 #include "pages/constraints_dialog.h"
-#include "report/method_section.h"
 #include "widgets/controls.h"
 
 #include <QCheckBox>
@@ -48,7 +48,8 @@ void RatesPage::addModelSettings() {
     m_network = choiceBox("network");
     connect(m_network, &QComboBox::activated, this, [this] {
         if (const NetworkEntry* network = m_project.workbench().find(chosenValue(*m_network))) {
-            m_project.chooseModel(network->card.model, network->reference());
+            const bool sameModel = network->card.model == m_project.modelName();
+            m_project.chooseModel(sameModel ? m_project.settings().model : network->card.model, network->reference());
         } else {
             m_project.chooseModel(m_project.settings().model, {});
         }
@@ -97,7 +98,7 @@ void RatesPage::refresh() {
         roots.emplace_back("In state " + QString::fromStdString(state), QString::number(roots.size()));
     }
     setChoices(*m_root, roots, QString::number(static_cast<int>(conditioning.root) + conditioning.rootState));
-    m_root->setEnabled(!states.empty());
+    m_root->setEnabled(!states.empty() && m_project.modelName() != defaultModelName(0));
     m_survival->setChecked(conditioning.survival);
 }
 

@@ -13,6 +13,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QSpinBox>
+#include <QVBoxLayout>
 
 namespace ramify {
 namespace {
@@ -32,21 +33,28 @@ Choices trainingSources() {
 } // namespace
 
 RecipeForm::RecipeForm(JobRunner& jobs)
-    : m_jobs(jobs), m_form(new QFormLayout(this)), m_name(new QLineEdit), m_source(choiceBox("source")),
+    : m_jobs(jobs), m_form(new QFormLayout), m_name(new QLineEdit), m_source(choiceBox("source")),
       m_setButton(setButton([this](const auto& set) { readColumns(set); })), m_columnRows(new QWidget),
       m_architecture(choiceBox("architecture")), m_trees(countBox("trees", 1, static_cast<int>(Recipe().trees))),
       m_heldOut(countBox("heldOut", 1, static_cast<int>(Recipe().heldOut))), m_seed(countBox("seed", 0, 1)),
       m_device(deviceBox()) {
-    m_form->setContentsMargins({});
+    // The columns are not a row of a form, because Qt 6.4 gives such a row no height in a form that hides others.
+    auto* source = new QFormLayout;
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->addLayout(source);
+    column->addWidget(m_setButton);
+    column->addWidget(m_columnRows);
+    column->addLayout(m_form);
+    source->setVerticalSpacing(6);
     m_form->setVerticalSpacing(6);
     m_name->setObjectName("name");
-    addFormRow(*m_form, "Name", m_name, "What the network is called in the library.");
+    addFormRow(*source, "Name", m_name, "What the network is called in the library.");
     setChoices(*m_source, trainingSources(), "bd");
-    addFormRow(*m_form, "Learn from", m_source,
+    addFormRow(*source, "Learn from", m_source,
                "Ramify simulates its own models. For any other, bring trees from its simulator.");
-    addFormRow(*m_form, "Set", m_setButton, setTip);
+    m_setButton->setToolTip(setTip);
     (new QFormLayout(m_columnRows))->setContentsMargins({});
-    m_form->addRow(m_columnRows);
 
     std::vector<std::string> kinds(architectures().size());
     std::ranges::transform(architectures(), kinds.begin(), &Architecture::name);
@@ -105,8 +113,8 @@ void RecipeForm::showDefaults() {
             row.high->setPlaceholderText(QString::number(range->high));
         }
     }
-    m_form->setRowVisible(m_setButton, source.empty());
-    m_form->setRowVisible(m_columnRows, source.empty());
+    m_setButton->setVisible(source.empty());
+    m_columnRows->setVisible(source.empty());
 }
 
 void RecipeForm::readColumns(const std::filesystem::path& set) {

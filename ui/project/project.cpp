@@ -15,15 +15,23 @@ Project::Project() {
         m_runWhenRead = false;
         m_rates.clear();
         m_comparison.clear();
+        forgetAssumptions();
     });
     connect(&m_data, &StudyData::edited, &m_rates, &Task::invalidate);
     connect(&m_data, &StudyData::edited, &m_comparison, &Task::invalidate);
     connect(&m_data, &StudyData::changed, this, &Project::followData);
     connect(&m_rates, &Task::finished, this, [this] {
-        if (m_rates.document()->covers(Section::Topic::Comparison) &&
+        if (!m_rates.outOfDate() && m_rates.document()->covers(Section::Topic::Comparison) &&
             std::ranges::is_permutation(m_comparedModels, defaultComparison(static_cast<int>(m_stateLabels.size())))) {
             m_comparison.adopt(m_rates);
         }
+    });
+}
+
+void Project::forgetAssumptions() {
+    editSettings([](EstimateSettings& settings) {
+        settings.constraints = {};
+        settings.conditioning = {.survival = settings.conditioning.survival};
     });
 }
 
@@ -40,9 +48,13 @@ void Project::followData() {
                 settings.model.clear();
                 settings.network.clear();
             }
-            settings.constraints = {};
-            settings.conditioning = {.survival = settings.conditioning.survival};
         });
+        forgetAssumptions();
+    }
+    const DataSettings& data = m_data.settings();
+    if (const Trait trait{data.traitFile, data.traitColumn, data.mergedStates}; trait != m_trait) {
+        m_trait = trait;
+        forgetAssumptions();
     }
     if (std::exchange(m_runWhenRead, false) && m_data.need().empty()) {
         runRates();

@@ -6,6 +6,8 @@
 #include "project/task.h"
 #include "project/workbench.h"
 
+#include <tuple>
+
 namespace ramify {
 
 /// All that the window works on: the data, the settings, and the tasks with their results. It has no widgets.
@@ -47,6 +49,11 @@ signals:
     void settingsChanged();
 
 private:
+    /// The table, its column and the merged states.
+    using Trait = std::tuple<std::filesystem::path, std::string, std::map<std::string, std::string>>;
+
+    /// Tied and fixed rates and the root's state are claims about one tree and trait, and do not hold for another.
+    void forgetAssumptions();
     void followData();
 
     JobRunner m_jobs;
@@ -58,6 +65,7 @@ private:
     std::vector<std::string> m_comparedModels;
     /// The states that the settings were chosen for.
     std::vector<std::string> m_stateLabels;
+    Trait m_trait;
     bool m_runWhenRead = false;
 };
 

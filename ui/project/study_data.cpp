@@ -65,7 +65,8 @@ void StudyData::open(const std::vector<std::filesystem::path>& files) {
 
 void StudyData::openFiles(const std::filesystem::path& treeFile, const std::filesystem::path& traitFile) {
     if (!treeFile.empty()) {
-        const std::filesystem::path waitingTable = m_reading ? "" : m_settings.traitFile;
+        const bool tableWasUsed = join() != nullptr && join()->matched > 0;
+        const std::filesystem::path waitingTable = tableWasUsed ? "" : m_settings.traitFile;
         m_settings = {};
         m_settings.traitFile = waitingTable;
         m_settings.treeFile = treeFile;

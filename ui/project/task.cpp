@@ -48,7 +48,7 @@ void Task::clear() {
 
 void Task::adopt(const Task& other) {
     m_document = other.m_document;
-    m_answered = other.outOfDate() ? m_revision - 1 : m_revision;
+    m_answered = m_revision;
     m_error.clear();
     emit changed();
 }

@@ -20,7 +20,7 @@ public:
     void invalidate();
     /// Cancels a run and forgets the result.
     void clear();
-    /// Takes the result of a task that did this one's work too.
+    /// Takes the up-to-date result of a task that did this one's work too.
     void adopt(const Task& other);
 
     const QString& title() const { return m_title; }

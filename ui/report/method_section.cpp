@@ -24,18 +24,6 @@ std::string deviceText(const std::string& networkDevice) {
     return networkDevice.empty() || networkDevice == "CPU" ? "CPU" : networkDevice + " for networks, otherwise CPU";
 }
 
-std::string constraintsText(const Constraints& constraints) {
-    std::vector<std::string> parts;
-    parts.reserve(constraints.ties.size() + constraints.fixed.size());
-    for (const std::vector<std::string>& tie : constraints.ties) {
-        parts.push_back(fmt::format("{}", fmt::join(tie, " = ")));
-    }
-    for (const auto& [name, value] : constraints.fixed) {
-        parts.push_back(fmt::format("{} = {}", name, value));
-    }
-    return fmt::format("{}", fmt::join(parts, "; "));
-}
-
 Section methodSection(const EstimateResult& result) {
     TextRows rows{{"Sampling fraction", describeSampling(result.dataset.states, result.sampling)}};
     if (const std::optional<Model>& model = result.model) {

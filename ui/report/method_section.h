@@ -14,7 +14,5 @@ Section methodSection(const Dataset& dataset, const Comparison& comparison, cons
 
 /// The networks' device is empty where none ran.
 std::string deviceText(const std::string& networkDevice);
-/// "mu_0 = mu_1; q_1_0 = 0".
-std::string constraintsText(const Constraints& constraints);
 
 } // namespace ramify

@@ -42,6 +42,7 @@ void TaskView::refresh() {
     m_view->setDocument(m_task.document());
     m_saveBar->setVisible(!m_view->empty());
     const bool old = m_task.outOfDate() && !m_view->empty();
+    m_saveBar->setEnabled(!old);
     const Banner::Tone tone = old ? Banner::Tone::Warning : Banner::Tone::Advice;
     const QString age = old ? "The result below is out of date: the data or the settings have changed. " : "";
     if (m_task.running()) {

@@ -77,6 +77,7 @@ private slots:
         settings.constraints.ties = {{"q_a_b", "q_b_a"}};
         const EstimateResult result = estimate(datasetOf(simpleBisseTree(60, {0.3, 0.15, 0.4, 0.03})), settings, {});
         QVERIFY(!result.comparison && !result.network);
+        VERIFY_CONTAINS(result.answer.front(), "with q_a_b = q_b_a");
         VERIFY_CONTAINS(result.answer.back(), "untested");
     }
 
