@@ -110,11 +110,10 @@ std::optional<Warning> disagreementWarning(const Model& model, double maximum, d
     }
     return Warning{
         "network-disagrees",
-        fmt::format(
-            "The network's estimate explains the data much worse than the best rates do{}, so do not use it. Either {} "
-            "does not describe this clade well, or its rates lie outside those that the network learnt from.",
-            std::isfinite(shortfall) ? fmt::format(" (by {:.1f} log-likelihood units)", shortfall) : "",
-            model.title())};
+        fmt::format("The network's estimate explains the data much worse than the best rates do{}, so do not use it. "
+                    "Either {} does not describe this clade well, or the network learnt from too few trees like it.",
+                    std::isfinite(shortfall) ? fmt::format(" (by {:.1f} log-likelihood units)", shortfall) : "",
+                    model.title())};
 }
 
 } // namespace ramify

@@ -95,7 +95,7 @@ std::vector<double> samplingFractions(const Dataset& dataset, const SamplingSett
 std::string describeSampling(const TipStates& states, const std::vector<double>& fractions) {
     std::vector<std::string> parts(fractions.size());
     for (std::size_t state = 0; state < fractions.size(); ++state) {
-        parts[state] = fmt::format("{:.4g}{}", fractions[state],
+        parts[state] = fmt::format("{:.3g}{}", fractions[state],
                                    fractions.size() > 1 ? " in state " + excerpt(states.labels[state]) : "");
     }
     return listed(parts, parts.size());

@@ -86,6 +86,7 @@ std::vector<std::string> reasonsUnsuited(const NetworkCard& card, const Observat
 
 std::vector<double> classProbabilities(const std::vector<RawEstimate>& logits, double temperature) {
     std::vector<double> probabilities;
+    probabilities.reserve(logits.size());
     for (const RawEstimate& own : logits) {
         probabilities.push_back(1 /
                                 std::accumulate(logits.begin(), logits.end(), 0.0, [&](double sum, const auto& other) {

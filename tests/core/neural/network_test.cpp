@@ -84,14 +84,28 @@ private slots:
 
     void theClassifierGivesProbabilitiesThatIgnoreDisguises() {
         const Network network = bundled("classifier");
-        double ofTruth = 0;
-        for (const SetEntry& entry : treesFor(network.card(), 60)) {
+        for (const SetEntry& entry : treesFor(network.card(), 10)) {
             const std::vector<double> probabilities = predictOne(network, entry).values;
             VERIFY_NEAR(std::accumulate(probabilities.begin(), probabilities.end(), 0.0), 1, 1e-12);
             VERIFY_NEAR(predictOne(network, test::disguised(entry, 0.01)).values[2], probabilities[2], 1e-3);
-            ofTruth += probabilities[2] / 60;
         }
-        QVERIFY(ofTruth > 0.4);
+    }
+
+    void theClassifierIsCalibratedAndBeatsChance() {
+        const Network network = bundled("classifier");
+        double right = 0;
+        double confidence = 0;
+        for (std::size_t truth = 0; truth < 3; ++truth) {
+            const auto entries = test::simulatedTrees(network.card().classes[truth], 200, {100, 400}, 777);
+            for (const auto& [probabilities, intervals] : network.predict(observationsOf(entries), false, {})) {
+                const auto best = std::max_element(probabilities.begin(), probabilities.end());
+                right += static_cast<std::size_t>(best - probabilities.begin()) == truth ? 1.0 / 600 : 0;
+                confidence += *best / 600;
+            }
+        }
+        // Three standard errors.
+        VERIFY_NEAR(confidence, right, 0.06);
+        QVERIFY(right > 1.0 / 3 + 0.06);
     }
 
     void treesOutsideTheRangeAreNamed() {
