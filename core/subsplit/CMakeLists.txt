@@ -1,0 +1,1 @@
+ramify_library(subsplit PUBLIC ramify_tree)

@@ -1,0 +1,163 @@
+#include "summary/summary_files.h"
+
+#include "base/files.h"
+#include "io/table_writer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace ramify {
+namespace {
+
+/// NEXUS has more punctuation than Newick, so all but the plainest names are quoted.
+std::string nexusWord(const std::string& name) {
+    const auto isPlain = [](char c) {
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '.';
+    };
+    if (std::all_of(name.begin(), name.end(), isPlain)) {
+        return name;
+    }
+    std::string word = "'";
+    for (const char c : name) {
+        word.append(c == '\'' ? 2 : 1, c);
+    }
+    return word + "'";
+}
+
+/// `textOf` gives what follows a node's bracket, or all that is written of a tip.
+std::string bracketed(const std::vector<NodeId>& parents, const std::function<std::string(NodeId)>& textOf) {
+    const auto root = static_cast<NodeId>(parents.size()) - 1;
+    std::vector<NodeId> firstChild(parents.size(), noNode);
+    std::vector<NodeId> nextSister(parents.size(), noNode);
+    for (NodeId node = root; node-- > 0;) {
+        nextSister[node] = firstChild[parents[node]];
+        firstChild[parents[node]] = node;
+    }
+    std::string text;
+    for (NodeId node = root;; node = nextSister[node]) {
+        for (; firstChild[node] != noNode; node = firstChild[node]) {
+            text += '(';
+        }
+        for (text += textOf(node); node != root && nextSister[node] == noNode;) {
+            node = parents[node];
+            text.append(")").append(textOf(node));
+        }
+        if (node == root) {
+            return text + ';';
+        }
+        text += ',';
+    }
+}
+
+std::string nexusHeading(const SampleSummary& summary) {
+    std::string text = fmt::format("#NEXUS\n\nBegin taxa;\n\tDimensions ntax={};\n\tTaxlabels\n", summary.taxa.size());
+    for (const std::string& name : summary.taxa) {
+        text += fmt::format("\t\t{}\n", nexusWord(name));
+    }
+    return text + "\t\t;\nEnd;\n\nBegin trees;\n";
+}
+
+std::string nexusTreeLine(const SampleSummary& summary, std::string_view name, const std::string& newick) {
+    return fmt::format("\ttree {} = [&{}] {}\n", name, summary.rooted ? 'R' : 'U', newick);
+}
+
+/// With the names that TreeAnnotator gives to support and ages.
+std::string annotatedNewick(const SampleSummary& summary) {
+    const Tree& tree = summary.summary.tree;
+    std::vector<std::string> comments(tree.nodeCount());
+    comments.back() = summary.rooted ? ",posterior=1.0,model_probability=1.0" : "";
+    for (const CladeSupport& clade : summary.clades) {
+        if (clade.node != noNode) {
+            comments[clade.node] =
+                fmt::format(",posterior={:.8f},model_probability={:.8f}", clade.frequency, clade.probability);
+        }
+    }
+    for (std::size_t node = 0; node < summary.summary.ages.size(); ++node) {
+        const auto& [mean, low, high] = summary.summary.ages[node];
+        comments[node] += fmt::format(",height={:#.12g},height_95%_HPD={{{:#.12g},{:#.12g}}}", mean, low, high);
+    }
+    return bracketed(tree.parents, [&](NodeId node) {
+        return fmt::format("{}{}{}", node < tree.tipCount() ? nexusWord(tree.labels[node]) : "",
+                           comments[node].empty() ? "" : fmt::format("[&{}]", comments[node].substr(1)),
+                           std::isnan(tree.lengths[node]) ? "" : fmt::format(":{}", tree.lengths[node]));
+    });
+}
+
+std::string summaryCell(double number) {
+    return std::isfinite(number) ? fmt::format("{:.10g}", number) : "";
+}
+
+std::string cladeTable(const SampleSummary& summary) {
+    std::vector<std::string> cells{"size", "frequency", "probability", "in_summary_tree", "age", "age_low", "age_high"};
+    for (std::size_t run = 1; run <= summary.runs.size(); ++run) {
+        cells.push_back(fmt::format("frequency_run_{}", run));
+    }
+    cells.emplace_back("taxa");
+    std::string table = tableRow(cells);
+    for (const CladeSupport& clade : summary.clades) {
+        const bool inTree = clade.node != noNode;
+        const auto& ages = summary.summary.ages;
+        const NodeAge age = inTree && !ages.empty() ? ages[clade.node] : NodeAge{NAN, NAN, NAN};
+        cells = {std::to_string(clade.size), summaryCell(clade.frequency), summaryCell(clade.probability),
+                 inTree ? "yes" : "no",      summaryCell(age.mean),        summaryCell(age.low),
+                 summaryCell(age.high)};
+        for (const double frequency : clade.runFrequencies) {
+            cells.push_back(summaryCell(frequency));
+        }
+        std::string& names = cells.emplace_back();
+        for (const std::string& name : taxonNames(clade, summary)) {
+            names.append(names.empty() ? "" : " ").append(nexusWord(name));
+        }
+        table += tableRow(cells);
+    }
+    return table;
+}
+
+std::string topologyTable(const std::vector<ScoredTopology>& trees, const SampleSummary& summary) {
+    std::string table = tableRow({"tree", "frequency", "probability", "log_probability", "newick"});
+    std::size_t number = 0;
+    for (const auto& [topology, frequency, logProbability] : trees) {
+        table += tableRow({std::to_string(++number), summaryCell(frequency), summaryCell(std::exp(logProbability)),
+                           summaryCell(logProbability), topologyNewick(topology, summary)});
+    }
+    return table;
+}
+
+} // namespace
+
+std::string topologyNewick(const Topology& topology, const SampleSummary& summary) {
+    return bracketed(summary.rooted ? topology.parents() : withoutRoot(topology.parents()),
+                     [&](NodeId node) { return node < topology.taxonCount() ? nexusWord(summary.taxa[node]) : ""; });
+}
+
+std::vector<std::string> taxonNames(const CladeSupport& clade, const SampleSummary& summary) {
+    std::vector<std::string> names(clade.taxa.size());
+    std::transform(clade.taxa.begin(), clade.taxa.end(), names.begin(),
+                   [&](NodeId taxon) { return summary.taxa[taxon]; });
+    return names;
+}
+
+void writeSummaryFiles(const SampleSummary& summary, const std::filesystem::path& folder) {
+    const std::string_view kind = summaryKindNames[static_cast<std::size_t>(summary.kind)];
+    writeFile(folder / "summary.tree",
+              nexusHeading(summary) + nexusTreeLine(summary, kind, annotatedNewick(summary)) + "End;\n");
+    writeFile(folder / "clades.csv", cladeTable(summary));
+    writeFile(folder / "trees.csv", topologyTable(summary.top, summary));
+    if (!summary.scored.empty()) {
+        writeFile(folder / "scored.csv", topologyTable(summary.scored, summary));
+    }
+    if (!summary.drawn.empty()) {
+        AtomicFile file(folder / "drawn.trees");
+        file.write(nexusHeading(summary));
+        std::size_t number = 0;
+        for (const Topology& topology : summary.drawn) {
+            file.write(nexusTreeLine(summary, fmt::format("draw_{}", ++number), topologyNewick(topology, summary)));
+        }
+        file.write("End;\n");
+        file.commit();
+    }
+}
+
+} // namespace ramify

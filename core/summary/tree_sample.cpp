@@ -1,0 +1,206 @@
+#include "summary/tree_sample.h"
+
+#include "io/tree_file.h"
+#include "tree/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace ramify {
+namespace {
+
+/// A tree without a mark is unrooted if its first branching has more than two branches.
+bool hasRoot(const TreeRecord& record, const Tree& tree) {
+    if (record.rooting != Rooting::Unstated) {
+        return record.rooting == Rooting::Rooted;
+    }
+    std::vector<NodeId> childCounts(tree.nodeCount());
+    for (NodeId node = 0; node < tree.root(); ++node) {
+        ++childCounts[tree.parents[node]];
+    }
+    return *std::find_if(childCounts.rbegin(), childCounts.rend(), [](NodeId count) { return count > 1; }) == 2;
+}
+
+class SampleReader {
+public:
+    explicit SampleReader(const SampleReading& reading) : m_reading(reading) {
+        if (reading.like != nullptr) {
+            setTaxa(reading.like->taxa, reading.like->rooted);
+            m_reading.unrooted = !reading.like->rooted;
+        }
+    }
+
+    void read(const TreeFile& file, const Job& job) {
+        const std::size_t firstRun = m_sample.runs.size();
+        std::vector<std::size_t> lengths(file.runCount());
+        bool weighted = false;
+        for (std::size_t index = 0; index < file.size(); ++index) {
+            ++lengths[file.record(index).run];
+            weighted = weighted || file.record(index).weight;
+        }
+        m_weighted = m_weighted || weighted;
+        const bool trace = file.isTrace() && !weighted;
+        for (std::size_t run = 0; run < lengths.size(); ++run) {
+            // Without the nudge, 0.29 of 100 trees would be 28.
+            const auto share = static_cast<std::size_t>(m_reading.burnIn * static_cast<double>(lengths[run]) + 1e-9);
+            m_sample.runs.push_back({lengths.size() > 1 ? fmt::format("{}, run {}", file.name(), run + 1) : file.name(),
+                                     0, trace ? share : 0});
+        }
+        std::vector<std::size_t> seen(lengths.size());
+        for (std::size_t index = 0; index < file.size(); ++index) {
+            job.report(static_cast<double>(index) / static_cast<double>(file.size()));
+            const TreeRecord& record = file.record(index);
+            if (weighted && !record.weight) {
+                refuse(file, index, "has no weight, though other trees of the file have one. Give all or none a [&W].");
+            }
+            if (seen[record.run]++ >= m_sample.runs[firstRun + record.run].dropped) {
+                add(file, index, firstRun + record.run);
+            }
+        }
+        for (const std::string& note : file.notes()) {
+            m_sample.notes.push_back(fmt::format("{}: {}", file.name(), note));
+        }
+        for (std::size_t run = 0; run < lengths.size() && m_reading.burnIn > 0; ++run) {
+            const SampleRun& entry = m_sample.runs[firstRun + run];
+            m_sample.notes.push_back(
+                trace ? fmt::format("{}: dropped the first {} of {} as burn-in.", entry.name, entry.dropped,
+                                    counted(lengths[run], "tree"))
+                      : fmt::format("{}: no burn-in was dropped, as the trees {}.", entry.name,
+                                    weighted ? "have weights" : "are not named as the states of an MCMC run"));
+        }
+    }
+
+    TreeSample finish() && {
+        std::vector<double> totals(m_sample.runs.size());
+        for (const TreeSample::Member& tree : m_sample.trees) {
+            totals[tree.run] += tree.weight;
+        }
+        for (std::size_t run = 0; run < totals.size(); ++run) {
+            if (totals[run] == 0 || !std::isfinite(totals[run])) {
+                throw InputError({m_sample.runs[run].name}, "has no tree left with a usable weight above 0.");
+            }
+        }
+        if (m_weighted) {
+            for (TreeSample::Member& tree : m_sample.trees) {
+                tree.weight /= totals[tree.run];
+            }
+        }
+        if (m_weighted && totals.size() > 1) {
+            m_sample.notes.emplace_back("Weights do not tell how long a run was, so each run counts equally.");
+        }
+        return std::move(m_sample);
+    }
+
+private:
+    [[noreturn]] static void refuse(const TreeFile& file, std::size_t index, const std::string& cause) {
+        throw InputError({file.name(), file.record(index).span.line}, fmt::format("tree {} {}", index + 1, cause));
+    }
+
+    void setTaxa(std::vector<std::string> taxa, bool rooted) {
+        std::sort(taxa.begin(), taxa.end());
+        for (const std::string& name : taxa) {
+            m_numbers.emplace(name, m_numbers.size());
+        }
+        m_sample.taxa = std::move(taxa);
+        m_sample.rooted = rooted;
+    }
+
+    std::vector<NodeId> taxaOfTips(const TreeFile& file, std::size_t index, const Tree& tree) const {
+        std::vector<NodeId> taxa;
+        std::vector<bool> met(m_sample.taxa.size());
+        std::vector<std::string> extra;
+        for (const std::string& label : tree.labels) {
+            const auto found = m_numbers.find(label);
+            if (found == m_numbers.end()) {
+                extra.push_back(label);
+            } else if (met[found->second]) {
+                refuse(file, index, fmt::format("has two tips named {}. Give each its own name.", excerpt(label)));
+            } else {
+                met[found->second] = true;
+                taxa.push_back(found->second);
+            }
+        }
+        if (extra.empty() && taxa.size() == met.size()) {
+            return taxa;
+        }
+        std::vector<std::string> missing;
+        for (std::size_t taxon = 0; taxon < met.size(); ++taxon) {
+            if (!met[taxon]) {
+                missing.push_back(m_sample.taxa[taxon]);
+            }
+        }
+        refuse(file, index,
+               fmt::format("has other taxa than the sample's first tree: it {}{}{}. All trees must have the same taxa.",
+                           extra.empty() ? "" : "adds " + listed(extra),
+                           extra.empty() || missing.empty() ? "" : ", and ",
+                           missing.empty() ? "" : "lacks " + listed(missing)));
+    }
+
+    void add(const TreeFile& file, std::size_t index, std::size_t run) {
+        const Tree tree = file.tree(index).tree;
+        if (tree.tipCount() < 3) {
+            refuse(file, index, "has fewer than 3 tips, so there is nothing to summarise.");
+        }
+        const bool rooted = !m_reading.unrooted && hasRoot(file.record(index), tree);
+        if (m_sample.taxa.empty()) {
+            setTaxa(tree.labels, rooted);
+        }
+        auto measured = topologyOf(tree, taxaOfTips(file, index, tree), rooted);
+        if (!measured) {
+            refuse(file, index,
+                   "has a polytomy, a node with more than two branches below it. A sample needs fully resolved trees: "
+                   "give the sampled trees, not their consensus.");
+        }
+        if (rooted != m_sample.rooted) {
+            refuse(file, index,
+                   fmt::format("is {}, and the sample's first tree is not. To take no notice of roots, use --unrooted.",
+                               rooted ? "rooted" : "unrooted"));
+        }
+        const auto isNumber = [](double length) { return std::isfinite(length); };
+        if (!std::all_of(measured->lengths.begin(), measured->lengths.end(), isNumber)) {
+            measured->lengths = std::vector<double>();
+        }
+        m_sample.trees.push_back({m_sample.topologies.add(std::move(measured->topology)), run,
+                                  file.record(index).weight.value_or(1), std::move(measured->lengths)});
+        ++m_sample.runs[run].trees;
+    }
+
+    SampleReading m_reading;
+    TreeSample m_sample;
+    std::unordered_map<std::string, NodeId> m_numbers;
+    bool m_weighted = false;
+};
+
+} // namespace
+
+WeightedTopologies TreeSample::weighted(std::optional<std::size_t> run) const {
+    WeightedTopologies result{&topologies, std::vector<double>(topologies.all().size()), rooted};
+    double total = 0;
+    for (const Member& tree : trees) {
+        if (!run || tree.run == *run) {
+            result.weights[tree.topology] += tree.weight;
+            total += tree.weight;
+        }
+    }
+    for (double& weight : result.weights) {
+        weight /= total;
+    }
+    return result;
+}
+
+TreeSample readTreeSample(const std::vector<std::filesystem::path>& files, const SampleReading& reading,
+                          const Job& job) {
+    assert(!files.empty() && reading.burnIn >= 0 && reading.burnIn < 1);
+    SampleReader reader(reading);
+    const auto count = static_cast<double>(files.size());
+    double done = 0;
+    for (const std::filesystem::path& file : files) {
+        reader.read(loadTreeFile(file, job.quiet()), job.part(done / count, (done + 1) / count, "Reading trees"));
+        ++done;
+    }
+    return std::move(reader).finish();
+}
+
+} // namespace ramify

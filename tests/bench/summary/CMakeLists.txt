@@ -1,0 +1,1 @@
+ramify_benchmark(summary ramify_summary)

@@ -1,0 +1,1 @@
+ramify_tests(subsplit ramify_subsplit)

@@ -1,0 +1,1 @@
+ramify_tests(summary ramify_summary)
