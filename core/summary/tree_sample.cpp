@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace ramify {
 namespace {
@@ -21,6 +22,34 @@ bool hasRoot(const TreeRecord& record, const Tree& tree) {
         ++childCounts[tree.parents[node]];
     }
     return *std::find_if(childCounts.rbegin(), childCounts.rend(), [](NodeId count) { return count > 1; }) == 2;
+}
+
+/// MrBayes rounds each tree's share of the run to millionths, which is far off for a long run's rare trees, and KL
+/// depends on those. This is the run's length, if whole counts that begin at 1 give exactly these weights.
+std::optional<double> countBehindWeights(std::span<const TreeSample::Member> trees) {
+    constexpr double million = 1e6;
+    std::map<double, double, std::greater<>> treesByMillionths;
+    for (const TreeSample::Member& tree : trees) {
+        const double millionths = std::round(tree.weight * million);
+        if (millionths < 1 || millionths > million || std::abs(tree.weight * million - millionths) > 1e-6) {
+            return std::nullopt;
+        }
+        ++treesByMillionths[millionths];
+    }
+    const double least = treesByMillionths.rbegin()->first;
+    const auto longest = static_cast<int>(std::min(million, million / (least - 0.5)));
+    for (auto length = static_cast<int>(std::ceil(million / (least + 0.5))); length <= longest; ++length) {
+        double total = 0;
+        const bool fits = std::all_of(treesByMillionths.begin(), treesByMillionths.end(), [&](const auto& entry) {
+            const double count = std::round(entry.first * length / million);
+            total += count * entry.second;
+            return std::abs(count * million / length - entry.first) <= 0.5;
+        });
+        if (fits && total == length) {
+            return total;
+        }
+    }
+    return std::nullopt;
 }
 
 class SampleReader {
@@ -48,6 +77,7 @@ public:
             m_sample.runs.push_back({lengths.size() > 1 ? fmt::format("{}, run {}", file.name(), run + 1) : file.name(),
                                      0, trace ? share : 0});
         }
+        const std::size_t firstTree = m_sample.trees.size();
         std::vector<std::size_t> seen(lengths.size());
         for (std::size_t index = 0; index < file.size(); ++index) {
             job.report(static_cast<double>(index) / static_cast<double>(file.size()));
@@ -57,6 +87,12 @@ public:
             }
             if (seen[record.run]++ >= m_sample.runs[firstRun + record.run].dropped) {
                 add(file, index, firstRun + record.run);
+            }
+        }
+        const auto added = std::span(m_sample.trees).subspan(firstTree);
+        if (const auto count = weighted ? countBehindWeights(added) : std::nullopt) {
+            for (TreeSample::Member& tree : added) {
+                tree.weight = std::round(tree.weight * *count);
             }
         }
         for (const std::string& note : file.notes()) {

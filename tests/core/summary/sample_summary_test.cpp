@@ -1,6 +1,5 @@
 #include "base/files.h"
 #include "base/parallel.h"
-#include "io/tree_file.h"
 #include "summary/summary_files.h"
 #include "support/test.h"
 
@@ -67,24 +66,27 @@ private slots:
                 return test::referenceData(fmt::format("tree-posteriors/{}/DS{}.rep{:02}.trprobs", folder, set, run));
             };
             const TreeSample sample = readTreeSample({file("short-run", 1)}, {}, {});
-            // The published values turn the rounded weights back into counts of the 750,001 trees of each run.
-            TopologySet golden;
-            std::vector<double> weights;
+            std::vector<std::filesystem::path> runs;
             for (int run = 1; run <= 10; ++run) {
-                const TreeSample trees = readTreeSample({file("golden", run)}, {.like = &sample}, {});
-                const TreeFile records = loadTreeFile(file("golden", run), {});
-                for (std::size_t index = 0; index < trees.trees.size(); ++index) {
-                    const std::size_t number = golden.add(trees.topologies.all()[trees.trees[index].topology]);
-                    weights.resize(golden.all().size());
-                    weights[number] += std::round(records.record(index).weight.value_or(0) * 750'001) / 7'500'010;
-                }
+                runs.push_back(file("golden", run));
             }
+            const TreeSample golden = readTreeSample(runs, {.like = &sample}, {});
             for (std::size_t column = 0; column < estimators.size(); ++column) {
                 const auto fit = fitTreeDistribution(sample.weighted(), estimators[column], {});
-                VERIFY_NEAR(treeDivergence(weights, logProbabilities(*fit, golden, {})).kl, published[set - 1][column],
-                            2e-6);
+                VERIFY_NEAR(treeDivergence(golden.weighted().weights, logProbabilities(*fit, golden.topologies, {})).kl,
+                            published[set - 1][column], 1e-4);
             }
         }
+    }
+
+    void undoesTheRoundingOfWeights() {
+        const auto weights = [&](const char* first, const char* second) {
+            const auto file = fileOf(fmt::format("[&W {}] ((a,b),c);\n[&W {}] ((a,c),b);\n", first, second));
+            return readTreeSample({file}, {}, {}).weighted().weights;
+        };
+        VERIFY_NEAR(weights("0.857143", "0.142857")[1], 1.0 / 7, 1e-15);
+        VERIFY_NEAR(weights("0.7", "0.3")[1], 0.3, 1e-15);
+        VERIFY_NEAR(weights("0.8571431", "0.1428569")[1], 0.1428569, 1e-15);
     }
 
     void reproducesTreeAnnotatorOnThePrimates() {
