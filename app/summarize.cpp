@@ -126,10 +126,11 @@ void printSummaryTrees(const std::string& heading, const std::vector<ScoredTopol
 
 void printSummaryClades(const SampleSummary& summary) {
     std::vector<std::vector<std::string>> rows{{"Counted", "Model", "Tips", "Least certain in the summary tree"}};
-    for (auto clade = summary.clades.rbegin(); clade != summary.clades.rend(); ++clade) {
-        if (clade->node != noNode && rows.size() <= summaryCladeRows) {
-            rows.push_back({fmt::format("{:.4f}", clade->frequency), fmt::format("{:.4f}", clade->probability),
-                            std::to_string(clade->size), listed(taxonNames(*clade, summary), 4)});
+    for (std::size_t index = summary.clades.size(); index-- > 0;) {
+        const CladeSupport& clade = summary.clades[index];
+        if (clade.node != noNode && rows.size() <= summaryCladeRows) {
+            rows.push_back({fmt::format("{:.4f}", clade.frequency), fmt::format("{:.4f}", clade.probability),
+                            std::to_string(clade.size), listed(taxonNames(clade, summary), 4)});
         }
     }
     printLine();

@@ -107,10 +107,11 @@ double sumOverRootings(const SubsplitNetwork& network, const Topology& topology,
             behind[2 * branch + 2] = behind[2 * branch + 3] = rootings[branch] * (weight / sum);
             countBack(3, behind[2 * branch + 2]);
         }
-        for (auto fork = forks.rbegin(); fork != forks.rend(); ++fork) {
-            behind[fork->into[0]] += behind[fork->from];
-            behind[fork->into[1]] += behind[fork->from];
-            countBack(2, behind[fork->from]);
+        for (std::size_t index = forks.size(); index-- > 0;) {
+            const BranchFork& fork = forks[index];
+            behind[fork.into[0]] += behind[fork.from];
+            behind[fork.into[1]] += behind[fork.from];
+            countBack(2, behind[fork.from]);
         }
     }
     return largest + std::log(sum);

@@ -24,11 +24,13 @@ NodeAge nodeAgeOf(std::vector<std::pair<double, double>>& values) {
     double held = 0;
     std::size_t low = 0;
     for (const auto& [high, weight] : values) {
-        for (held += weight; held >= (hpdShare - 1e-9) * total; held -= values[low++].second) {
+        held += weight;
+        while (held >= (hpdShare - 1e-9) * total) {
             if (high - values[low].first < result.high - result.low) {
                 result.low = values[low].first;
                 result.high = high;
             }
+            held -= values[low++].second;
         }
     }
     return result;
