@@ -146,6 +146,11 @@ private:
         std::transform(logs.begin(), logs.end(), probabilities.begin(), [](double log) { return std::exp(log); });
         m_result.modelSet = credibleSetOf(std::move(probabilities));
         m_result.countedSet = credibleSetOf(m_weighted.weights);
+        if (!m_result.modelSet.complete) {
+            m_result.notes.emplace_back(
+                "The sampled and drawn trees hold less than 95% of the model's probability. So the counted 95% set is "
+                "too small, and the list of the most probable trees may have gaps.");
+        }
         std::vector<std::size_t> order(logs.size());
         std::iota(order.begin(), order.end(), 0);
         std::stable_sort(order.begin(), order.end(), [&](auto a, auto b) { return logs[a] > logs[b]; });
