@@ -41,6 +41,9 @@ void runCommand(const Command& command, const std::vector<std::string>& words) {
         accepted.add_options()("operand", po::value<std::string>());
         positional.add("operand", 1);
     }
+    if (options.find_nothrow("more", false) != nullptr) {
+        positional.add("more", -1);
+    }
     // An abbreviation would stop working as soon as an option with the same beginning was added.
     const int style = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
     po::variables_map values;

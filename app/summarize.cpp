@@ -166,8 +166,8 @@ void runSummarize(const Arguments& arguments, const Job& job) {
 }
 
 [[maybe_unused]] const bool summarizeRegistered =
-    registerCommand({"summarize", "TREES", "Summarises a sample of trees from BEAST, MrBayes or RevBayes",
-                     "ramify summarize run1.trees --more run2.trees --out summary", addSummaryOptions, runSummarize});
+    registerCommand({"summarize", "TREES...", "Summarises a sample of trees from BEAST, MrBayes or RevBayes",
+                     "ramify summarize run1.trees run2.trees --out summary", addSummaryOptions, runSummarize});
 
 } // namespace
 } // namespace ramify

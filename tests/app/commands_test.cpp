@@ -82,8 +82,8 @@ private slots:
 
     void everyCommandExplainsItself() {
         const std::string overview = ramify("--help").output;
-        for (const std::string name :
-             {"assess", "compare", "encode", "estimate", "inspect", "loglik", "networks", "simulate", "train"}) {
+        for (const std::string name : {"assess", "compare", "encode", "estimate", "inspect", "loglik", "networks",
+                                       "simulate", "summarize", "train"}) {
             VERIFY_CONTAINS(overview, name);
             VERIFY_CONTAINS(ramify(QString::fromStdString(name) + " --help").output, "Example: ramify " + name);
         }
@@ -140,6 +140,16 @@ private slots:
         const Outcome tooLarge = ramify("estimate tree.nwk --sampling 0.8 --network mine");
         QCOMPARE(tooLarge.status, 1);
         VERIFY_CONTAINS(tooLarge.errors, "this one has 300");
+    }
+
+    void severalRunsAreSummarisedTogether() {
+        writeFile(m_scratch / "run1", "((a:1,b:1):1,c:2);\n((a:1,b:1):2,c:3);\n");
+        writeFile(m_scratch / "run2", "((a:1,c:1):1,b:2);\n((a:1,b:1):2,c:3);\n");
+        const QJsonObject json = ramify("summarize run1 run2 --against run1 --json --out summary").json();
+        QCOMPARE(json["trees"].toInt(), 4);
+        QCOMPARE(json["topologies"].toInt(), 2);
+        VERIFY_NEAR(json["kl"].toDouble(), -std::log(0.75), 1e-9);
+        VERIFY_CONTAINS(readBytes(m_scratch / "summary/summary.tree"), "posterior=0.75");
     }
 
     void networksSayWhetherTheySuit() {
