@@ -111,7 +111,7 @@ private slots:
         user.type("sampling", "4", 0);
         QVERIFY(!user.enabled("primary"));
         user.type("sampling", "30", 1);
-        VERIFY_CONTAINS(user.text(), "0.5 in state herb, 0.1 in state tree");
+        VERIFY_CONTAINS(user.text(), "0.5 in state herb and 0.1 in state tree");
         user.choose("traitColumn", "diet");
         user.wait();
         VERIFY_CONTAINS(user.text(), "the sampling is never assumed");
