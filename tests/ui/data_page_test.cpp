@@ -1,4 +1,3 @@
-#include "made_trees.h"
 #include "window_driver.h"
 
 #include <QApplication>
@@ -137,15 +136,6 @@ private slots:
         user.pressOk();
         VERIFY_CONTAINS(user.text(), "3 tips, crown age 3 Myr");
         QVERIFY(!user.enabled("primary"));
-    }
-
-    void aDenseTreeShowsItsNamesOnRequest() {
-        test::WindowDriver user;
-        user.drop({user.file("tree.nwk", toNewick(test::yuleTree(200)))});
-        const QWidget* tree = user.all("tree").value(0);
-        QVERIFY(tree != nullptr && tree->height() < 600);
-        user.click("tipNames");
-        QVERIFY(tree->height() > 200 * 11);
     }
 };
 

@@ -1,6 +1,5 @@
 #include "figures/axes.h"
 #include "figures/figure_files.h"
-#include "figures/tree_drawing.h"
 #include "figures/tree_figures.h"
 #include "figures/wording.h"
 #include "made_trees.h"
@@ -9,6 +8,7 @@
 #include "support/test.h"
 
 #include <QApplication>
+#include <QRegularExpression>
 
 using namespace ramify;
 
@@ -43,15 +43,6 @@ private slots:
         QCOMPARE(symbols("bd", {}), std::string("|λ|μ|ε|net|"));
     }
 
-    void branchesLieAtTheirAgesWithTheSmallerCladeAbove() {
-        const Figure figure = treeFigure(datasetOf(test::datedTree("((a:1,b:1):2,c:3);")));
-        const TreeDrawing& drawing = *figure.panels[0].tree;
-        QCOMPARE(drawing.tips[0].name, std::string("c"));
-        QCOMPARE(drawing.branches.size(), 4U);
-        QCOMPARE(drawing.branches[0].parent, QPointF(3, 0.75));
-        QCOMPARE(drawing.branches[0].child, QPointF(1, 1.5));
-    }
-
     void lineagesStepAtEachSplit() {
         const Figure figure = lineagesFigure(datasetOf(test::datedTree("((a:1,b:1):2,(c:2,d:2):1);")));
         const std::vector<QPointF> steps{{3, 2}, {2, 2}, {2, 3}, {1, 3}, {1, 4}, {0, 4}};
@@ -66,16 +57,35 @@ private slots:
         QCOMPARE(panel.series[1].points.back().x(), 2.0);
     }
 
-    void aHugeLadderIsThinnedAndSaysSo() {
-        constexpr NodeId tips = 100'000;
-        std::vector<DatedTree::Split> splits;
-        for (NodeId tip = 1; tip < tips; ++tip) {
-            splits.push_back({{tip, tip == 1 ? 0 : tips + tip - 2}, static_cast<double>(tip)});
+    void longNamesKeepTheDirectionOfATransition() {
+        const std::string from = "herbaceous perennial with rhizomes";
+        const std::string to = "herbaceous perennial without rhizomes";
+        const Figure figure{.columns = 2, .panels = {{.y = rowAxis({"q " + from + " → " + to}), .height = 24}}};
+        const QString svg = QString::fromStdString(figureBytes(figure, FigureFormat::Svg));
+        QStringList lines;
+        for (const QRegularExpressionMatch& match : QRegularExpression(">([^<]+)</text>").globalMatch(svg)) {
+            lines << match.captured(1);
         }
-        const Figure figure = treeFigure(datasetOf(DatedTree(splits)));
-        QCOMPARE(std::ssize(figure.panels[0].tree->tips), TreeDrawing::mostTips);
-        VERIFY_CONTAINS(figure.caption, "Of its 100000 tips");
-        QVERIFY(figureBytes(figure, FigureFormat::Svg).size() < 2'000'000);
+        VERIFY_CONTAINS(lines.join(' ').toStdString(), "q " + from + " → " + to);
+        QVERIFY(figureSize(figure, {}).height() >
+                figureSize({.panels = {{.y = rowAxis({"q"}), .height = 24}}}, {}).height());
+    }
+
+    void filesHaveTheSizeAndFontAskedFor() {
+        const Figure figure = lineagesFigure(datasetOf(test::yuleTree(20)));
+        const PrintSettings settings{
+            .width = 85, .height = 60, .family = "DejaVu Serif", .points = 7, .dotsPerInch = 600};
+        VERIFY_NEAR(figureTextSize * settings.pixelSize() / 25.4 * 72, 7, 0.02);
+        const QImage png =
+            QImage::fromData(QByteArray::fromStdString(figureBytes(figure, FigureFormat::Png, {}, settings)));
+        VERIFY_NEAR(png.width(), 85 / 25.4 * 600, 1);
+        VERIFY_NEAR(png.height(), 60 / 25.4 * 600, 4);
+        VERIFY_CONTAINS(figureBytes(figure, FigureFormat::Svg, {}, settings), "<svg width=\"85.00mm\" height=\"60.");
+        const std::string pdf = figureBytes(figure, FigureFormat::Pdf, {}, settings);
+        VERIFY_CONTAINS(pdf, "/MediaBox [0 0 241");
+        VERIFY_CONTAINS(pdf, "DejaVuSerif");
+        VERIFY_CONTAINS(test::refusalOf([&] { figureBytes(figure, FigureFormat::Png, {}, {.height = 5000}); }),
+                        "too large");
     }
 
     void filesAreVectorsOrPrintResolution() {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "tree/dated_tree.h"
+
 #include <QColor>
 #include <QPointF>
 
@@ -63,17 +65,24 @@ struct ColourBar {
 
 struct TreeDrawing;
 
+/// What the reader may choose about a tree.
+struct TreeStyle {
+    bool circular = false;
+    bool supports = true;
+    bool ageBars = true;
+    bool traits = true;
+    /// Each of these clades takes one row.
+    std::vector<NodeId> collapsed{};
+};
+
 struct Panel {
     std::string title{};
     Axis x{};
     Axis y{};
     std::vector<Series> series{};
-    std::shared_ptr<const TreeDrawing> tree{};
     std::vector<LegendEntry> legend{};
     /// Of the area between the axes.
     int height = 150;
-    /// The height at which each tip of the tree has room for its name; 0 where that would be too tall or no taller.
-    int heightWithNames = 0;
 };
 
 /// What a figure shows, as a plain value that any thread may make. figure_painter.h draws it on every device.
@@ -90,6 +99,9 @@ struct Figure {
     std::vector<Panel> panels{};
     std::vector<LegendEntry> legend{};
     std::optional<ColourBar> colourBar{};
+    /// Takes the place of the panels. Shared only because it is large: see tree_drawing.h.
+    std::shared_ptr<const TreeDrawing> tree{};
+    TreeStyle treeStyle{};
 };
 
 } // namespace ramify

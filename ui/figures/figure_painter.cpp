@@ -14,8 +14,12 @@ namespace ramify {
 namespace {
 
 constexpr int pageMargin = 6;
-constexpr int titleHeight = 20;
 constexpr int gutter = 8;
+constexpr int narrowestCell = 230;
+constexpr int leastAxisLength = 50;
+/// The last label of the x axis may hang over its end.
+constexpr int rightOfAxes = 18;
+constexpr int rowNameGap = 6;
 
 /// A panel's cell in the figure, and the heights above and below its axes, which are the same along a row.
 struct Cell {
@@ -24,26 +28,67 @@ struct Cell {
     int below = 0;
 };
 
-int keyHeight(const Figure& figure, int width) {
-    const int height = legendHeight(figure.legend, width - 2 * pageMargin) + (figure.colourBar ? legendLineHeight : 0);
-    return height > 0 ? height + 4 : 0;
+/// A panel's words, broken into lines for the width of its cell.
+struct PanelWords {
+    QStringList title;
+    QStringList xLabel;
+    std::vector<QStringList> rowNames;
+    /// Left of the axes. For numbers it is a bound, and QCustomPlot measures them.
+    int left = 60;
+    int leastHeight = leastAxisLength;
+
+    PanelWords(const Look& look, const Panel& panel, int width) {
+        if (!panel.title.empty()) {
+            title = wrappedText(panel.title, look.font(figureTextSize, true), width);
+        }
+        if (panel.y.scale == Axis::Scale::Rows) {
+            const QFontMetricsF metrics(look.font());
+            const auto rows = static_cast<int>(panel.y.ticks.size());
+            left = 0;
+            leastHeight = 0;
+            for (const Tick& tick : panel.y.ticks) {
+                rowNames.push_back(wrappedText(tick.label, look.font(), 0.45 * width));
+                leastHeight =
+                    std::max(leastHeight, rows * (figureLineHeight * static_cast<int>(rowNames.back().size()) + 3));
+                for (const QString& line : rowNames.back()) {
+                    left = std::max(left, qCeil(metrics.horizontalAdvance(line)) + rowNameGap);
+                }
+            }
+        }
+        // The label is centred on the axis, which another panel of the column may shorten to about half the cell.
+        xLabel = wrappedText(panel.x.label, look.font(), rowNames.empty() ? width - left : 0.55 * width);
+    }
+
+    int titleHeight() const { return title.empty() ? 0 : 7 + figureLineHeight * static_cast<int>(title.size()); }
+};
+
+int columnsOn(const Figure& figure, const Sheet& sheet) {
+    return std::clamp((sheet.width - 2 * pageMargin) / narrowestCell, 1, figure.columns);
 }
 
-std::vector<Cell> layOutCells(const Figure& figure, int width) {
-    const int cellWidth = (width - 2 * pageMargin - (figure.columns - 1) * gutter) / figure.columns;
+int topOfContent(const Figure& figure, const Sheet& sheet) {
+    return pageMargin + keyHeight(sheet.look, figure, sheet.width - 2 * pageMargin);
+}
+
+/// `stretch` multiplies the height between the axes.
+std::vector<Cell> stretchedCells(const Figure& figure, const Sheet& sheet, double stretch) {
+    const int columns = columnsOn(figure, sheet);
+    const int cellWidth = (sheet.width - 2 * pageMargin - (columns - 1) * gutter) / columns;
     std::vector<Cell> cells;
-    int top = pageMargin + keyHeight(figure, width);
-    for (std::size_t first = 0; first < figure.panels.size(); first += figure.columns) {
-        const int count = std::min(figure.columns, static_cast<int>(figure.panels.size() - first));
+    int top = topOfContent(figure, sheet);
+    for (std::size_t first = 0; first < figure.panels.size(); first += columns) {
+        const int count = std::min(columns, static_cast<int>(figure.panels.size() - first));
         int above = 0;
         int inner = 0;
-        int below = 0;
+        int below = 4;
         for (int column = 0; column < count; ++column) {
             const Panel& panel = figure.panels[first + column];
-            above =
-                std::max(above, 6 + (panel.title.empty() ? 0 : titleHeight) + legendHeight(panel.legend, cellWidth));
-            inner = std::max(inner, panel.height);
-            below = std::max(below, panel.x.scale == Axis::Scale::Hidden ? 4 : 44);
+            const PanelWords words(sheet.look, panel, cellWidth);
+            above = std::max(above, 6 + words.titleHeight() + legendHeight(sheet.look, panel.legend, cellWidth));
+            inner = std::max({inner, static_cast<int>(stretch * panel.height), words.leastHeight});
+            if (panel.x.scale != Axis::Scale::Hidden) {
+                below = std::max(below, 30 + (figureLineHeight + 1) * static_cast<int>(words.xLabel.size()));
+            }
         }
         for (int column = 0; column < count; ++column) {
             const QRect outer(pageMargin + column * (cellWidth + gutter), top, cellWidth, above + inner + below);
@@ -54,34 +99,57 @@ std::vector<Cell> layOutCells(const Figure& figure, int width) {
     return cells;
 }
 
-/// `length` is the room along the axis, and `depth` the room for the label of a named tick.
-void setUpAxis(QCPAxis& target, const Axis& axis, int length, int depth) {
-    const QFont font = figureFont();
+std::vector<Cell> layOutCells(const Figure& figure, const Sheet& sheet) {
+    if (sheet.height == 0 || figure.panels.empty()) {
+        return stretchedCells(figure, sheet, 1);
+    }
+    double fitting = 0;
+    double tooMuch = sheet.height / 10.0;
+    for (int step = 0; step < 16; ++step) {
+        const double stretch = (fitting + tooMuch) / 2;
+        const bool fits = stretchedCells(figure, sheet, stretch).back().outer.bottom() + pageMargin <= sheet.height;
+        (fits ? fitting : tooMuch) = stretch;
+    }
+    return stretchedCells(figure, sheet, fitting);
+}
+
+QRect treeArea(const Figure& figure, const Sheet& sheet, const TreePainter& tree) {
+    const int top = topOfContent(figure, sheet);
+    const int width = sheet.width - 2 * pageMargin;
+    return {pageMargin, top, width,
+            sheet.height == 0 ? tree.naturalHeight(width)
+                              : std::max(2 * leastAxisLength, sheet.height - top - pageMargin)};
+}
+
+/// `length` is the room along the axis.
+void setUpAxis(QCPAxis& target, const Look& look, const Axis& axis, const QStringList& label, int length) {
+    const QFont font = look.font();
     if (axis.scale == Axis::Scale::Logarithmic) {
         target.setScaleType(QCPAxis::stLogarithmic);
     }
     target.setRange(axis.low, axis.high);
     target.setRangeReversed(axis.reversed);
     target.setVisible(axis.scale != Axis::Scale::Hidden);
-    target.setLabel(fittedText(axis.label, font, length));
+    target.setLabel(label.join('\n'));
     target.setLabelFont(font);
-    target.setLabelColor(inkColour);
+    target.setLabelColor(look.shade(inkColour));
     target.setLabelPadding(3);
     target.setPadding(0);
     target.setTickLabelFont(font);
-    target.setTickLabelColor(inkColour);
+    target.setTickLabelColor(look.shade(inkColour));
     target.setTickLabelPadding(3);
     // Without the "b" of the default format, a state called 1e5 is not typeset as a power.
     target.setNumberFormat("g");
     target.setSubTicks(false);
 
     const bool rows = axis.scale == Axis::Scale::Rows;
-    const QPen line = rows ? QPen(Qt::NoPen) : QPen(mutedColour, 1);
+    const QPen line = rows ? QPen(Qt::NoPen) : QPen(look.shade(mutedColour), 1);
+    target.setTickLabels(!rows);
     target.setBasePen(line);
     target.setTickPen(line);
     target.setTickLength(0, 4);
     target.grid()->setVisible(!rows && target.visible());
-    target.grid()->setPen(QPen(faintColour, 1));
+    target.grid()->setPen(QPen(look.shade(faintColour), 1));
     target.grid()->setZeroLinePen(Qt::NoPen);
 
     if (axis.ticks.empty()) {
@@ -93,95 +161,134 @@ void setUpAxis(QCPAxis& target, const Axis& axis, int length, int depth) {
         return;
     }
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    const auto scaled = [&](double x) { return axis.scale == Axis::Scale::Logarithmic ? std::log(x) : x; };
+    double taken = -HUGE_VAL;
     for (const Tick& tick : axis.ticks) {
-        ticker->addTick(tick.position, fittedText(tick.label, font, depth));
+        const QString text = fittedText(tick.label, font, length / 3.0);
+        const double middle = length * scaled(tick.position) / (scaled(axis.high) - scaled(axis.low));
+        const double extent =
+            target.orientation() == Qt::Horizontal ? QFontMetricsF(font).horizontalAdvance(text) + 4 : figureTextSize;
+        // A tick whose label would run into the one before goes without.
+        const bool clear = middle - extent / 2 >= taken;
+        ticker->addTick(tick.position, clear ? text : QString());
+        taken = clear ? middle + extent / 2 : taken;
     }
     target.setTicker(ticker);
 }
 
-QCPAxisRect* addAxes(QCustomPlot& plot, const Panel& panel, const Cell& cell) {
+QCPAxisRect* addAxes(QCustomPlot& plot, const Look& look, const Panel& panel, const Cell& cell) {
     auto* axes = new QCPAxisRect(&plot);
-    const int width = cell.outer.width();
-    // The last label of the x axis may hang over its end.
-    const int right = std::max(18, panel.tree ? tipMargin(panel, width) : 0);
+    const PanelWords words(look, panel, cell.outer.width());
     axes->setAutoMargins(QCP::msLeft);
-    axes->setMinimumMargins({18, 0, 0, 0});
-    axes->setMargins({0, cell.above, right, cell.below});
+    axes->setMinimumMargins({std::max(18, words.rowNames.empty() ? 0 : words.left), 0, 0, 0});
+    axes->setMargins({0, cell.above, rightOfAxes, cell.below});
     axes->setMinimumSize(1, 1);
-    const int rowNames = 2 * width / 5;
-    const int left = panel.y.scale == Axis::Scale::Rows ? width / 4 : 40;
-    setUpAxis(*axes->axis(QCPAxis::atBottom), panel.x, width - right - left, width / 4);
-    setUpAxis(*axes->axis(QCPAxis::atLeft), panel.y, panel.height, rowNames);
+    const int width = cell.outer.width() - rightOfAxes;
+    const int height = cell.outer.height() - cell.above - cell.below;
+    setUpAxis(*axes->axis(QCPAxis::atBottom), look, panel.x, words.xLabel,
+              width - std::max(words.left, words.rowNames.empty() ? 0 : width / 4));
+    setUpAxis(*axes->axis(QCPAxis::atLeft), look, panel.y, wrappedText(panel.y.label, look.font(), height + 12),
+              height);
     return axes;
 }
 
-void paintPanel(QPainter& painter, const Panel& panel, const Cell& cell, const QCPAxisRect& axes) {
-    QPointF heading = cell.outer.topLeft();
-    if (!panel.title.empty()) {
-        const QFont font = figureFont(figureTextSize, true);
-        paintText(painter, heading + QPointF(0, titleHeight / 2.0), fittedText(panel.title, font, cell.outer.width()),
-                  font);
-        heading.ry() += titleHeight;
+void paintPanel(QPainter& painter, const Look& look, const Panel& panel, const Cell& cell, const QCPAxisRect& axes) {
+    const PanelWords words(look, panel, cell.outer.width());
+    QPointF heading = cell.outer.topLeft() + QPointF(0, 10);
+    for (const QString& line : words.title) {
+        paintText(painter, look, heading, line, look.font(figureTextSize, true));
+        heading.ry() += figureLineHeight;
     }
-    paintLegend(painter, panel.legend, heading, cell.outer.width());
+    paintLegend(painter, look, panel.legend, cell.outer.topLeft() + QPointF(0, words.titleHeight()),
+                cell.outer.width());
 
     const QCPAxis* x = axes.axis(QCPAxis::atBottom);
     const QCPAxis* y = axes.axis(QCPAxis::atLeft);
-    const ToPixels toPixels = [&](const QPointF& point) {
-        return QPointF(x->coordToPixel(point.x()), y->coordToPixel(point.y()));
-    };
+    const QFont font = look.font();
+    for (std::size_t row = 0; row < words.rowNames.size(); ++row) {
+        double level = y->coordToPixel(panel.y.ticks[row].position) -
+                       figureLineHeight * static_cast<double>(words.rowNames[row].size() - 1) / 2;
+        for (const QString& line : words.rowNames[row]) {
+            paintText(painter, look, {axes.left() - rowNameGap - QFontMetricsF(font).horizontalAdvance(line), level},
+                      line, font);
+            level += figureLineHeight;
+        }
+    }
     for (const Series& series : panel.series) {
         QPolygonF pixels;
-        std::transform(series.points.begin(), series.points.end(), std::back_inserter(pixels), toPixels);
-        paintMarks(painter, pixels, series.style, series.arrow);
+        for (const QPointF& point : series.points) {
+            pixels << QPointF(x->coordToPixel(point.x()), y->coordToPixel(point.y()));
+        }
+        paintMarks(painter, look, pixels, series.style, series.arrow);
     }
-    if (panel.tree) {
-        paintTree(painter, panel, cell.outer.width(), toPixels);
+}
+
+void paintPanels(QCPPainter& painter, const Figure& figure, const Sheet& sheet) {
+    const QSize size = figureSize(figure, sheet);
+    const std::vector<Cell> cells = layOutCells(figure, sheet);
+    QCustomPlot plot;
+    plot.setLocale(QLocale::c());
+    plot.setBackground(QBrush(Qt::NoBrush));
+    plot.setViewport({{}, size});
+    plot.plotLayout()->clear();
+    auto* inset = new QCPLayoutInset;
+    plot.plotLayout()->addElement(0, 0, inset);
+
+    std::vector<QCPMarginGroup*> columns(columnsOn(figure, sheet));
+    std::generate(columns.begin(), columns.end(), [&] { return new QCPMarginGroup(&plot); });
+    std::vector<QCPAxisRect*> axes;
+    const QTransform toShares = QTransform::fromScale(1.0 / size.width(), 1.0 / size.height());
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        axes.push_back(addAxes(plot, sheet.look, figure.panels[i], cells[i]));
+        axes.back()->setMarginGroup(QCP::msLeft, columns[i % columns.size()]);
+        inset->addElement(axes.back(), toShares.mapRect(QRectF(cells[i].outer)));
+    }
+    plot.toPainter(&painter, size.width(), size.height());
+
+    painter.setAntialiasing(true);
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        paintPanel(painter, sheet.look, figure.panels[i], cells[i], *axes[i]);
     }
 }
 
 } // namespace
 
-QSize figureSize(const Figure& figure, int width) {
-    const std::vector<Cell> cells = layOutCells(figure, width);
-    return {width, (cells.empty() ? keyHeight(figure, width) : cells.back().outer.bottom()) + pageMargin};
+QSize figureSize(const Figure& figure, const Sheet& sheet) {
+    int bottom = topOfContent(figure, sheet);
+    if (figure.tree) {
+        bottom = treeArea(figure, sheet, TreePainter(figure, sheet.look)).bottom();
+    } else if (!figure.panels.empty()) {
+        bottom = layOutCells(figure, sheet).back().outer.bottom();
+    }
+    return {sheet.width, std::max(sheet.height, bottom + pageMargin)};
 }
 
-void paintFigure(const Figure& figure, int width, QPaintDevice& device) {
-    const QSize size = figureSize(figure, width);
-    const std::vector<Cell> cells = layOutCells(figure, width);
-    QCustomPlot plot;
-    plot.setLocale(QLocale::c());
-    plot.setViewport({{}, size});
-    plot.plotLayout()->clear();
-    auto* sheet = new QCPLayoutInset;
-    plot.plotLayout()->addElement(0, 0, sheet);
+int heightWithNames(const Figure& figure, const Sheet& sheet) {
+    return topOfContent(figure, sheet) + TreePainter(figure, sheet.look).heightWithNames() + pageMargin;
+}
 
-    std::vector<QCPMarginGroup*> columns(figure.columns);
-    std::generate(columns.begin(), columns.end(), [&] { return new QCPMarginGroup(&plot); });
-    std::vector<QCPAxisRect*> axes;
-    const QTransform toShares = QTransform::fromScale(1.0 / size.width(), 1.0 / size.height());
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-        axes.push_back(addAxes(plot, figure.panels[i], cells[i]));
-        axes.back()->setMarginGroup(QCP::msLeft, columns[i % columns.size()]);
-        sheet->addElement(axes.back(), toShares.mapRect(QRectF(cells[i].outer)));
-    }
+FigurePainter::FigurePainter(QPaintDevice& device) : m_painter(std::make_unique<QCPPainter>(&device)) {
+    m_painter->setMode(QCPPainter::pmNonCosmetic);
+    m_painter->setMode(QCPPainter::pmVectorized, device.devType() != QInternal::Image);
+}
 
-    QCPPainter painter(&device);
-    painter.setMode(QCPPainter::pmNonCosmetic);
-    painter.setMode(QCPPainter::pmVectorized, device.devType() != QInternal::Image);
-    plot.toPainter(&painter, size.width(), size.height());
+FigurePainter::~FigurePainter() = default;
 
-    painter.setAntialiasing(true);
-    const int keyWidth = width - 2 * pageMargin;
-    paintLegend(painter, figure.legend, {pageMargin, pageMargin}, keyWidth);
-    if (figure.colourBar) {
-        paintColourBar(painter, *figure.colourBar,
-                       QPointF(pageMargin, pageMargin + legendHeight(figure.legend, keyWidth)), keyWidth);
+QPainter& FigurePainter::painter() {
+    return *m_painter;
+}
+
+void FigurePainter::paint(const Figure& figure, const Sheet& sheet) {
+    m_painter->save();
+    if (figure.tree) {
+        m_painter->setAntialiasing(true);
+        const TreePainter tree(figure, sheet.look);
+        tree.print(*m_painter, treeArea(figure, sheet, tree));
+    } else {
+        paintPanels(*m_painter, figure, sheet);
     }
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-        paintPanel(painter, figure.panels[i], cells[i], *axes[i]);
-    }
+    paintKey(*m_painter, sheet.look, figure, {pageMargin, pageMargin}, sheet.width - 2 * pageMargin);
+    m_painter->restore();
 }
 
 } // namespace ramify

@@ -1,9 +1,9 @@
 #include "figures/marks.h"
 
-#include "figures/palette.h"
-
 #include <QFontMetricsF>
 #include <QPainter>
+#include <QRegularExpression>
+#include <QTextLayout>
 
 namespace ramify {
 namespace {
@@ -42,41 +42,73 @@ void paintArrowhead(QPainter& painter, const QPointF& from, const QPointF& tip) 
     painter.drawPolyline(QPolygonF({first, tip, barb.p2()}));
 }
 
-} // namespace
-
-QFont figureFont(int size, bool bold) {
-    QFont font("DejaVu Sans");
-    font.setPixelSize(size);
-    font.setBold(bold);
-    font.setHintingPreference(QFont::PreferNoHinting);
-    return font;
-}
-
-QString fittedText(const std::string& text, const QFont& font, double width) {
+QString printableLine(const std::string& text) {
     QString line = QString::fromStdString(text);
     for (QChar& character : line) {
         if (character.category() == QChar::Other_Control || character.isNonCharacter()) {
             character = u' ';
         }
     }
-    return QFontMetricsF(font).elidedText(line, Qt::ElideMiddle, width);
+    return line;
 }
 
-void paintText(QPainter& painter, const QPointF& left, const QString& text, const QFont& font) {
-    painter.setPen(inkColour);
+} // namespace
+
+QString fittedText(const std::string& text, const QFont& font, double width) {
+    return QFontMetricsF(font).elidedText(printableLine(text), Qt::ElideMiddle, width);
+}
+
+QStringList brokenLines(const std::string& text, const QFont& font, double width) {
+    QTextLayout layout(printableLine(text), font);
+    QTextOption option;
+    option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    layout.setTextOption(option);
+    QStringList lines;
+    layout.beginLayout();
+    for (QTextLine line = layout.createLine(); line.isValid(); line = layout.createLine()) {
+        line.setLineWidth(width);
+        lines << layout.text().mid(line.textStart(), line.textLength()).trimmed();
+    }
+    layout.endLayout();
+    return lines;
+}
+
+QStringList wrappedText(const std::string& text, const QFont& font, double width) {
+    constexpr int mostLines = 4;
+    const QString whole = printableLine(text);
+    if (QFontMetricsF(font).horizontalAdvance(whole) <= width) {
+        return {whole};
+    }
+    static const QRegularExpression arrowSign(" [→↔−] ");
+    const qsizetype arrow = whole.indexOf(arrowSign);
+    QStringList lines;
+    for (const QString& side : arrow < 0 ? QStringList{whole} : QStringList{whole.left(arrow), whole.mid(arrow + 1)}) {
+        QStringList broken = brokenLines(side.toStdString(), font, width);
+        if (broken.size() > mostLines) {
+            broken = broken.first(mostLines - 1)
+                     << fittedText(broken.mid(mostLines - 1).join(' ').toStdString(), font, width);
+        }
+        lines << broken;
+    }
+    return lines;
+}
+
+void paintText(QPainter& painter, const Look& look, const QPointF& left, const QString& text, const QFont& font,
+               const QColor& colour) {
+    painter.setPen(look.shade(colour));
     painter.setFont(font);
     painter.drawText(left + QPointF(0, 0.35 * font.pixelSize()), text);
 }
 
-void paintMarks(QPainter& painter, const QPolygonF& points, const Style& style, bool arrow) {
+void paintMarks(QPainter& painter, const Look& look, const QPolygonF& points, const Style& style, bool arrow) {
     painter.setPen(Qt::NoPen);
     if (style.fill.isValid()) {
-        painter.setBrush(style.fill);
+        painter.setBrush(look.shade(style.fill));
         painter.drawPolygon(points);
     }
     if (style.line != Qt::NoPen && points.size() > 1) {
         painter.setBrush(Qt::NoBrush);
-        painter.setPen(QPen(style.colour, style.width, style.line, Qt::FlatCap, Qt::RoundJoin));
+        painter.setPen(QPen(look.shade(style.colour), style.width, style.line, Qt::FlatCap, Qt::RoundJoin));
         painter.drawPolyline(points);
         if (arrow) {
             paintArrowhead(painter, points[points.size() - 2], points.back());
@@ -84,7 +116,7 @@ void paintMarks(QPainter& painter, const QPolygonF& points, const Style& style, 
     }
     if (style.marker != Marker::None) {
         painter.setPen(Qt::NoPen);
-        painter.setBrush(style.colour);
+        painter.setBrush(look.shade(style.colour));
         for (const QPointF& point : points) {
             paintMarker(painter, point, style);
         }

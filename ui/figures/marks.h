@@ -1,26 +1,28 @@
 #pragma once
 
 #include "figures/figure.h"
+#include "figures/look.h"
+#include "figures/palette.h"
 
-#include <QFont>
 #include <QPolygonF>
-#include <QString>
+#include <QStringList>
 
 class QPainter;
 
 namespace ramify {
 
-constexpr int figureTextSize = 11;
-
-/// Unhinted and sized in pixels, so that text takes the same room on every device.
-QFont figureFont(int size = figureTextSize, bool bold = false);
-
 /// One line that XML can hold, shortened in the middle to fit `width`.
 QString fittedText(const std::string& text, const QFont& font, double width);
+/// The lines that `text` takes at `width`, of which there is at least one.
+QStringList brokenLines(const std::string& text, const QFont& font, double width);
+/// The same for a label, which is shortened if it needs many. The two sides of an arrow are kept apart, so that it is
+/// never lost.
+QStringList wrappedText(const std::string& text, const QFont& font, double width);
 /// Draws from `left`, which is level with the middle of the line.
-void paintText(QPainter& painter, const QPointF& left, const QString& text, const QFont& font);
+void paintText(QPainter& painter, const Look& look, const QPointF& left, const QString& text, const QFont& font,
+               const QColor& colour = inkColour);
 
 /// `points` are in pixels.
-void paintMarks(QPainter& painter, const QPolygonF& points, const Style& style, bool arrow = false);
+void paintMarks(QPainter& painter, const Look& look, const QPolygonF& points, const Style& style, bool arrow = false);
 
 } // namespace ramify

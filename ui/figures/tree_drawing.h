@@ -1,42 +1,62 @@
 #pragma once
 
+#include "tree/tip_states.h"
 #include "tree/tree.h"
 
 #include <QColor>
-#include <QPointF>
 
-#include <functional>
 #include <string>
 #include <vector>
 
 namespace ramify {
 
-/// A rectangular tree, laid out with the smaller clade above. x is a node's distance back from the furthest tip,
-/// which in a dated tree is its age, and y is the row, from 0 at the top.
-struct TreeDrawing {
-    /// More than any page resolves. A larger tree is drawn as the tree of evenly spaced tips.
-    static constexpr NodeId mostTips = 10'000;
-
-    struct Branch {
-        QPointF parent;
-        QPointF child;
-        QColor colour;
-    };
-    struct Tip {
-        double x = 0;
-        std::string name;
-        /// Invalid without a trait.
-        QColor colour;
+/// A discrete trait, drawn as a column beside the tips.
+struct TraitColumn {
+    struct State {
+        std::string label{};
+        QColor colour{};
     };
 
-    std::vector<Branch> branches;
-    /// By row.
-    std::vector<Tip> tips;
+    std::string name{};
+    std::vector<State> states{};
+    /// For each tip, an index into `states`.
+    std::vector<int> tips{};
 };
 
-using NodeColours = std::function<QColor(NodeId)>;
+/// What a figure shows of a tree. Each list has an entry for every node of `tree`, or is empty; NaN stands for none.
+struct TreeDrawing {
+    /// Ages have a time axis and lengths a scale bar. A tree that lacks a length is drawn by its shape alone.
+    enum class Scale { Ages, Lengths };
+    struct AgeBar {
+        double low = 0;
+        double high = 0;
+    };
 
-/// A branch takes the colour of the node below it. Where any length is missing, only the shape is drawn.
-TreeDrawing layOutTree(const Tree& tree, const NodeColours& branchColour, const NodeColours& tipColour);
+    Tree tree{};
+    Scale scale = Scale::Lengths;
+    /// Of ages or lengths, such as "Myr" or "substitutions per site". Empty where it is not known.
+    std::string unit{};
+    /// Without them, ages are measured back along the branches from the furthest tip.
+    std::vector<double> ages{};
+    /// The 95% interval of each age.
+    std::vector<AgeBar> ageBars{};
+    /// From 0 to 1.
+    std::vector<double> supports{};
+    /// Of the branch above each node.
+    std::vector<QRgb> branchColours{};
+    /// What the colours stand for, which the window gives for the branch under the pointer.
+    std::string valueName{};
+    std::vector<double> values{};
+    std::vector<TraitColumn> traits{};
+};
+
+TreeDrawing drawingOf(const DatedTree& tree, const std::string& timeUnit);
+
+/// Tips that are unknown or ambiguous share a last, grey state. The colours start at stateColour(`firstColour`), so
+/// that several columns can be told apart.
+TraitColumn traitColumn(const std::string& name, const TipStates& states, int firstColour = 0);
+
+/// The colour of a node's dot.
+QColor supportColour(double support);
 
 } // namespace ramify

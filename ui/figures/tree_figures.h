@@ -3,10 +3,13 @@
 #include "analysis/comparison.h"
 #include "data/dataset.h"
 #include "figures/figure.h"
-#include "tree/tree.h"
+#include "figures/tree_drawing.h"
 
 namespace ramify {
 
+/// Any tree, under the name, title and caption of `heading`. The key to its traits, supports and age bars is drawn
+/// from them.
+Figure treeFigure(Figure heading, TreeDrawing drawing);
 /// The tree with its tips' states.
 Figure treeFigure(const Dataset& dataset);
 /// A tree that cannot be analysed as it is. Only one that is `dated` gets a time axis.

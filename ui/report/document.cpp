@@ -1,13 +1,57 @@
 #include "report/document.h"
 
+#include "base/error.h"
+#include "base/installation.h"
 #include "io/table_writer.h"
 
+#include <QCryptographicHash>
+#include <QFile>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
 namespace ramify {
+
+InputFile inputFile(const std::filesystem::path& path) {
+    QFile file(path);
+    QCryptographicHash hash(QCryptographicHash::Sha256);
+    if (!file.open(QIODevice::ReadOnly) || !hash.addData(&file)) {
+        throw InputError({path.string()}, "cannot be read: " + file.errorString().toStdString());
+    }
+    return {path.filename().string(), hash.result().toHex().toStdString()};
+}
+
+TextRows softwareVersions() {
+    return {{"Ramify", std::string(version())}, {"Built with", RAMIFY_BUILT_WITH}};
+}
+
+std::vector<Section> reportSections(const Document& document) {
+    const Provenance& provenance = document.provenance;
+    Section references{.title = "References"};
+    for (const std::string& citation : provenance.citations) {
+        references.blocks.emplace_back(Paragraph{citation, Paragraph::Tone::Note});
+    }
+    Section origin{.title = "Software and input", .blocks = {Facts{provenance.versions}}};
+    if (!provenance.inputs.empty()) {
+        Facts checksums;
+        for (const InputFile& input : provenance.inputs) {
+            checksums.rows.push_back({input.name, input.sha256});
+        }
+        origin.blocks.emplace_back(Paragraph{"The input files have these SHA-256 checksums:"});
+        origin.blocks.emplace_back(std::move(checksums));
+    }
+    if (!provenance.command.empty()) {
+        origin.blocks.emplace_back(Paragraph{"This command repeats the analysis:"});
+        origin.blocks.emplace_back(Paragraph{provenance.command, Paragraph::Tone::Command});
+    }
+    std::vector<Section> sections = document.sections;
+    if (!references.blocks.empty()) {
+        sections.push_back(std::move(references));
+    }
+    sections.push_back(std::move(origin));
+    return sections;
+}
 
 bool Document::covers(Section::Topic topic) const {
     return std::ranges::count(sections, topic, &Section::topic) > 0;

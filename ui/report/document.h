@@ -2,6 +2,7 @@
 
 #include "figures/figure.h"
 
+#include <filesystem>
 #include <set>
 #include <string>
 #include <variant>
@@ -12,7 +13,8 @@ namespace ramify {
 using TextRows = std::vector<std::vector<std::string>>;
 
 struct Paragraph {
-    enum class Tone { Lead, Plain, Note, Warning };
+    /// A command is set in a fixed-width font, to be copied.
+    enum class Tone { Lead, Plain, Note, Warning, Command };
 
     std::string text;
     Tone tone = Tone::Plain;
@@ -47,13 +49,39 @@ struct Section {
     std::vector<Block> blocks{};
 };
 
+struct InputFile {
+    std::string name{};
+    /// In hexadecimal, as sha256sum prints it.
+    std::string sha256{};
+};
+
+/// Reads the file for its checksum. One that cannot be read is an InputError.
+InputFile inputFile(const std::filesystem::path& path);
+
+/// The versions of Ramify and of what it was built with.
+TextRows softwareVersions();
+
+/// What a reader needs to cite a result and to repeat it. Reports close with it, and leave out what is empty.
+struct Provenance {
+    /// Whole references.
+    std::vector<std::string> citations{};
+    TextRows versions = softwareVersions();
+    std::vector<InputFile> inputs{};
+    /// Quoted for a POSIX shell.
+    std::string command{};
+};
+
 /// A result as it is presented: the window shows the same document that the report holds. All its text is plain.
 struct Document {
     std::string title{};
     std::vector<Section> sections{};
+    Provenance provenance{};
 
     bool covers(Section::Topic topic) const;
 };
+
+/// The document's own sections, then those of its provenance.
+std::vector<Section> reportSections(const Document& document);
 
 /// Every digit, with R's names for the values that are not finite.
 std::string exactNumber(double value);

@@ -1,6 +1,5 @@
 #include "report/html.h"
 
-#include "base/installation.h"
 #include "figures/figure_files.h"
 
 #include <QFile>
@@ -33,7 +32,7 @@ struct BlockData {
     const Job& job;
 
     mustache::data operator()(const Paragraph& paragraph) const {
-        constexpr std::array tones{"lead", "plain", "note", "warning"};
+        constexpr std::array tones{"lead", "plain", "note", "warning", "command"};
         return {"paragraph",
                 mustache::object{{"text", paragraph.text}, {"tone", tones[static_cast<int>(paragraph.tone)]}}};
     }
@@ -68,9 +67,10 @@ struct BlockData {
 } // namespace
 
 std::string htmlText(const Document& document, const Job& job) {
+    const std::vector<Section> all = reportSections(document);
     mustache::list sections;
-    for (const Section& section : document.sections) {
-        job.report(static_cast<double>(sections.size()) / static_cast<double>(document.sections.size()));
+    for (const Section& section : all) {
+        job.report(static_cast<double>(sections.size()) / static_cast<double>(all.size()));
         const auto convert = [&](const Block& block) { return std::visit(BlockData{job}, block); };
         sections.emplace_back(
             mustache::object{{"heading", section.title}, {"blocks", listOf(section.blocks, convert)}});
@@ -79,8 +79,7 @@ std::string htmlText(const Document& document, const Job& job) {
     file.open(QIODevice::ReadOnly);
     mustache::mustache page(file.readAll().toStdString());
     assert(file.isOpen() && page.is_valid());
-    return page.render(
-        mustache::object{{"name", document.title}, {"version", std::string(version())}, {"sections", sections}});
+    return page.render(mustache::object{{"name", document.title}, {"sections", sections}});
 }
 
 } // namespace ramify

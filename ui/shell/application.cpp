@@ -22,6 +22,7 @@ int runWindow(int& argc, char** argv, const std::vector<std::filesystem::path>& 
     const QApplication application(argc, argv);
     keepDecimalPoints();
     QApplication::setApplicationName("ramify");
+    QGuiApplication::setDesktopFileName("ramify");
     Project project;
     MainWindow window(project);
     window.show();

@@ -1,6 +1,7 @@
 #include "shell/theme.h"
 
 #include "figures/palette.h"
+#include "widgets/figure_view.h"
 
 #include <QApplication>
 #include <QFile>
@@ -8,25 +9,78 @@
 #include <QPainter>
 #include <QPalette>
 #include <QSvgRenderer>
+#include <QToolTip>
+
+#include <array>
 
 namespace ramify {
 
-void applyTheme() {
-    QApplication::setStyle("Fusion");
-    QPalette palette(QColor(0xf2, 0xf3, 0xf5), QColor(0xf4, 0xf5, 0xf7));
-    for (const QPalette::ColorRole role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
-        palette.setColor(role, inkColour);
-        palette.setColor(QPalette::Disabled, role, QColor(0x9a, 0xa0, 0xa8));
-    }
-    palette.setColor(QPalette::PlaceholderText, QColor(0x8a, 0x91, 0x9a));
-    palette.setColor(QPalette::AlternateBase, QColor(0xf6, 0xf7, 0xf9));
-    palette.setColor(QPalette::Highlight, QColor(0x1f, 0x6f, 0x6b));
-    palette.setColor(QPalette::HighlightedText, Qt::white);
-    QApplication::setPalette(palette);
+namespace {
 
-    QFile sheet(":/window.qss");
-    sheet.open(QIODevice::ReadOnly);
-    qApp->setStyleSheet(sheet.readAll());
+struct ThemeColour {
+    /// window.qss has it as @name.
+    const char* name;
+    QColor light;
+    QColor dark;
+};
+
+const std::array themeColours = std::to_array<ThemeColour>({
+    {"paper", 0xffffff, darkGroundColour},
+    {"panel", 0xf4f5f7, 0x262c33},
+    {"stripe", 0xf6f7f9, 0x22282e},
+    {"button", 0xf2f3f5, 0x363e47},
+    {"line", 0xd8dce1, 0x39414a},
+    {"edge", 0xc5cad1, 0x56606b},
+    {"ink", inkColour, 0xe2e5e9},
+    {"hint", 0x59626c, 0xa3acb6},
+    {"disabled", 0x8a919a, 0x78818b},
+    {"sidebar", 0x24303a, 0x14181c},
+    {"accent", 0x1f6f6b, 0x257f7a},
+    {"link", 0x1f6f6b, 0x6fd0c9},
+    {"lead", 0x14504d, 0x8fdcd6},
+    {"refusal", alertColour, 0xff9a91},
+    {"advice", 0xe7f2f1, 0x1f3a3a},
+    {"caution", 0xffe9b3, 0x54431a},
+    {"warning", 0xfff6e0, 0x3a3220},
+    {"fault", 0xfde7e5, 0x522a28},
+});
+
+QPalette paletteOf(const QHash<QString, QColor>& colours) {
+    QPalette palette(colours["button"], colours["panel"]);
+    for (const QPalette::ColorRole role :
+         {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+        palette.setColor(role, colours["ink"]);
+        palette.setColor(QPalette::Disabled, role, colours["disabled"]);
+    }
+    palette.setColor(QPalette::PlaceholderText, colours["disabled"]);
+    palette.setColor(QPalette::Base, colours["paper"]);
+    palette.setColor(QPalette::AlternateBase, colours["stripe"]);
+    palette.setColor(QPalette::ToolTipBase, colours["panel"]);
+    palette.setColor(QPalette::Link, colours["link"]);
+    palette.setColor(QPalette::Highlight, colours["accent"]);
+    palette.setColor(QPalette::HighlightedText, Qt::white);
+    return palette;
+}
+
+} // namespace
+
+void applyTheme(Theme theme) {
+    static const bool darkDesktop = screenLook().dark;
+    const bool dark = theme == Theme::System ? darkDesktop : theme == Theme::Dark;
+    QFile file(":/window.qss");
+    file.open(QIODevice::ReadOnly);
+    QString sheet = file.readAll();
+    QHash<QString, QColor> colours;
+    for (const ThemeColour& colour : themeColours) {
+        colours[colour.name] = dark ? colour.dark : colour.light;
+        sheet.replace('@' + QString(colour.name), colours[colour.name].name());
+    }
+    // Under a style sheet, widgets keep the palette that they were polished with.
+    qApp->setStyleSheet({});
+    QApplication::setStyle("Fusion");
+    QApplication::setPalette(paletteOf(colours));
+    QToolTip::setPalette(QApplication::palette());
+    qApp->setStyleSheet(sheet);
 
     QPixmap icon(128, 128);
     icon.fill(Qt::transparent);

@@ -2,7 +2,10 @@
 
 namespace ramify {
 
-/// Gives the application its style, colours and icon. They are light on every desktop, as the figures are.
-void applyTheme();
+/// System is light or dark as the colours that the desktop gave Qt at the start.
+enum class Theme { System, Light, Dark };
+
+/// Gives the application its style, colours and icon, at any time. Saved figures and reports are always light.
+void applyTheme(Theme theme = Theme::System);
 
 } // namespace ramify

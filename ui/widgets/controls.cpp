@@ -79,6 +79,13 @@ QPushButton* actionButton(const QString& text, const char* name, std::function<v
     return button;
 }
 
+QPushButton* quietButton(const QString& text, const char* name, const QString& tip, std::function<void()> action) {
+    QPushButton* button = actionButton(text, name, std::move(action));
+    button->setProperty("role", "quiet");
+    button->setToolTip(tip);
+    return button;
+}
+
 QComboBox* choiceBox(const char* name) {
     auto* box = new ChoiceBox;
     box->setObjectName(name);

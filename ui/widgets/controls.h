@@ -30,6 +30,8 @@ QString errorSentence(const std::string& message);
 
 /// `name` is the object name.
 QPushButton* actionButton(const QString& text, const char* name, std::function<void()> action);
+/// A small one, for the row above a figure or table.
+QPushButton* quietButton(const QString& text, const char* name, const QString& tip, std::function<void()> action);
 /// Its items cannot widen it, and it ignores the wheel, which is for scrolling the page.
 QComboBox* choiceBox(const char* name);
 /// The text and the value of each item.

@@ -3,10 +3,12 @@
 #include "widgets/controls.h"
 #include "widgets/figure_view.h"
 #include "widgets/table_view.h"
+#include "widgets/tree_toolbar.h"
+#include "widgets/tree_view.h"
 
-#include <QCheckBox>
 #include <QGridLayout>
 #include <QLabel>
+#include <QMetaMethod>
 #include <QPushButton>
 #include <QVBoxLayout>
 
@@ -15,13 +17,16 @@
 namespace ramify {
 namespace {
 
+constexpr const char* savingProperty = "saves";
+
 /// Adds the widgets of each kind of block to a column.
 class BlockWidgets {
 public:
-    BlockWidgets(QVBoxLayout& column, Exporter& exporter) : m_column(column), m_exporter(exporter) {}
+    BlockWidgets(QVBoxLayout& column, Exporter& exporter, DocumentView& view, bool analysable)
+        : m_column(column), m_exporter(exporter), m_view(view), m_analysable(analysable) {}
 
     void operator()(const Paragraph& paragraph) const {
-        constexpr std::array roles{"lead", "plain", "note", "warning"};
+        constexpr std::array roles{"lead", "plain", "note", "warning", "note"};
         m_column.addWidget(plainLabel(withoutOptions(paragraph.text), roles[static_cast<int>(paragraph.tone)]));
     }
 
@@ -47,19 +52,24 @@ public:
     }
 
     void operator()(const Figure& figure) const {
-        auto* view = new FigureView(figure);
         QHBoxLayout& row = addTitle(figure.title);
-        if (view->hasHiddenNames()) {
-            auto* names = new QCheckBox("Tip names");
-            names->setObjectName("tipNames");
-            QObject::connect(names, &QCheckBox::toggled, view, &FigureView::toggleNames);
-            row.addWidget(names);
-            row.addSpacing(12);
+        std::function<const Figure&()> shown = [&figure]() -> const Figure& { return figure; };
+        QWidget* view = nullptr;
+        if (figure.tree) {
+            auto* tree = new TreeView(figure, m_analysable);
+            QObject::connect(tree, &TreeView::cladeChosen, &m_view, &DocumentView::cladeChosen);
+            m_column.addWidget(treeToolbar(*tree));
+            shown = [tree]() -> const Figure& { return tree->figure(); };
+            view = tree;
+        } else {
+            view = new FigureView(figure);
         }
         for (const FigureFormat format : figureFormats) {
             addSaveButton(row, figure.name, extensionOf(format),
-                          [view, format, &exporter = m_exporter] { exporter.saveFigure(view->figure(), format); });
+                          [shown, format, &exporter = m_exporter] { exporter.saveFigure(shown(), format); });
         }
+        addSaving(row, quietButton("Export…", (figure.name + ".export").c_str(), "Choose the size, font and resolution",
+                                   [shown, &exporter = m_exporter] { exporter.exportFigure(shown()); }));
         addWithCaption(view, figure.caption);
     }
 
@@ -76,9 +86,11 @@ private:
     static void addSaveButton(QHBoxLayout& row, const std::string& stem, const std::string& extension,
                               std::function<void()> save) {
         const QString format = QString::fromStdString(extension).toUpper();
-        QPushButton* button = actionButton(format, (stem + '.' + extension).c_str(), std::move(save));
-        button->setProperty("role", "quiet");
-        button->setToolTip("Save as " + format);
+        addSaving(row, quietButton(format, (stem + '.' + extension).c_str(), "Save as " + format, std::move(save)));
+    }
+
+    static void addSaving(QHBoxLayout& row, QPushButton* button) {
+        button->setProperty(savingProperty, true);
         row.addWidget(button);
     }
 
@@ -91,6 +103,8 @@ private:
 
     QVBoxLayout& m_column;
     Exporter& m_exporter;
+    DocumentView& m_view;
+    bool m_analysable;
 };
 
 } // namespace
@@ -116,11 +130,13 @@ void DocumentView::setDocument(const std::shared_ptr<const Document>& document) 
     sheet->setObjectName("sheet");
     auto* column = new QVBoxLayout(sheet);
     column->setSpacing(7);
+    const BlockWidgets widgets(*column, m_exporter, *this,
+                               isSignalConnected(QMetaMethod::fromSignal(&DocumentView::cladeChosen)));
     for (const Section& section : document->sections) {
         if (section.topic == m_topic) {
             column->addWidget(plainLabel(QString::fromStdString(section.title), "heading"));
             for (const Block& block : section.blocks) {
-                std::visit(BlockWidgets(*column, m_exporter), block);
+                std::visit(widgets, block);
             }
             column->addSpacing(16);
         }
@@ -132,6 +148,14 @@ void DocumentView::setDocument(const std::shared_ptr<const Document>& document) 
 
 bool DocumentView::empty() const {
     return !m_document || !m_document->covers(m_topic);
+}
+
+void DocumentView::setSavable(bool savable) {
+    for (QPushButton* button : findChildren<QPushButton*>()) {
+        if (button->property(savingProperty).toBool()) {
+            button->setEnabled(savable);
+        }
+    }
 }
 
 void DocumentView::resizeEvent(QResizeEvent* event) {

@@ -9,12 +9,21 @@ namespace ramify {
 
 /// The sections of a document on one topic, with a button to save each figure and table.
 class DocumentView : public QScrollArea {
+    Q_OBJECT
+
 public:
     DocumentView(Section::Topic topic, Exporter& exporter);
 
     /// Null for nothing.
     void setDocument(const std::shared_ptr<const Document>& document);
     bool empty() const;
+    /// For the figures and tables of the present document.
+    void setSavable(bool savable);
+
+signals:
+    /// The user wants to analyse the smallest clade that holds these tips. A tree offers that only if this signal was
+    /// connected before its document was set.
+    void cladeChosen(const std::vector<std::string>& definingTips);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;

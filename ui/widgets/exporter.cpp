@@ -2,16 +2,30 @@
 
 #include "base/files.h"
 #include "report/html.h"
+#include "report/pdf.h"
 #include "report/report_folder.h"
 #include "widgets/controls.h"
+#include "widgets/export_dialog.h"
 #include "widgets/file_dialogs.h"
 
 #include <QMessageBox>
 
 namespace ramify {
 
-void Exporter::saveFigure(const Figure& figure, FigureFormat format) {
-    saveFile(figure.name, extensionOf(format), [=](const Job& job) { return figureBytes(figure, format, job); });
+void Exporter::saveFigure(const Figure& figure, FigureFormat format, const PrintSettings& settings) {
+    saveFile(figure.name, extensionOf(format),
+             [=](const Job& job) { return figureBytes(figure, format, job, settings); });
+}
+
+void Exporter::exportFigure(const Figure& figure) {
+    auto* dialog = new ExportDialog(figure, m_format, m_settings, m_window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QDialog::accepted, this, [this, dialog, figure] {
+        m_format = dialog->format();
+        m_settings = dialog->settings();
+        saveFigure(figure, m_format, m_settings);
+    });
+    dialog->open();
 }
 
 void Exporter::saveTable(const ResultTable& table) {
@@ -20,6 +34,10 @@ void Exporter::saveTable(const ResultTable& table) {
 
 void Exporter::saveReport(const std::shared_ptr<const Document>& document) {
     saveFile("report", "html", [document](const Job& job) { return htmlText(*document, job); });
+}
+
+void Exporter::savePdfReport(const std::shared_ptr<const Document>& document) {
+    saveFile("report", "pdf", [document](const Job& job) { return pdfReport(*document, job); });
 }
 
 void Exporter::saveFolder(const std::shared_ptr<const Document>& document) {

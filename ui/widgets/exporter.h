@@ -17,9 +17,12 @@ class Exporter : public QObject {
 public:
     Exporter(JobRunner& jobs, QWidget& window) : m_jobs(jobs), m_window(window) {}
 
-    void saveFigure(const Figure& figure, FigureFormat format);
+    void saveFigure(const Figure& figure, FigureFormat format, const PrintSettings& settings = {});
+    /// Asks for the format, size and font first.
+    void exportFigure(const Figure& figure);
     void saveTable(const ResultTable& table);
     void saveReport(const std::shared_ptr<const Document>& document);
+    void savePdfReport(const std::shared_ptr<const Document>& document);
     /// Into a new folder inside the one that the user picks, so that no file is overwritten.
     void saveFolder(const std::shared_ptr<const Document>& document);
 
@@ -34,6 +37,9 @@ private:
 
     JobRunner& m_jobs;
     QWidget& m_window;
+    /// The last choices, since the figures of one paper should match.
+    FigureFormat m_format = FigureFormat::Pdf;
+    PrintSettings m_settings;
 };
 
 } // namespace ramify

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "figures/figure.h"
+#include "figures/look.h"
 
 #include <QImage>
 #include <QTimer>
@@ -8,16 +9,13 @@
 
 namespace ramify {
 
+/// Dark in the dark theme.
+Look screenLook();
+
 /// A figure at the widget's width, drawn when it first comes into view.
 class FigureView : public QWidget {
 public:
     explicit FigureView(Figure figure);
-
-    /// As it is shown.
-    const Figure& figure() const { return m_figure; }
-    /// Whether it has a tree that is too dense for its tips' names, but not too large to be made taller for them.
-    bool hasHiddenNames() const;
-    void toggleNames();
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -28,6 +26,7 @@ private:
 
     Figure m_figure;
     QImage m_image;
+    bool m_dark = false;
     /// While the window is being resized, the last image is stretched.
     QTimer m_settling;
 };

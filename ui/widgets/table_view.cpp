@@ -1,8 +1,12 @@
 #include "widgets/table_view.h"
 
+#include "io/table_writer.h"
 #include "widgets/controls.h"
 
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QHeaderView>
+#include <QMenu>
 #include <QResizeEvent>
 #include <QScrollBar>
 
@@ -54,7 +58,7 @@ private:
 
 } // namespace
 
-TableView::TableView(const ResultTable& table) : m_long(table.shown.size() > 30) {
+TableView::TableView(const ResultTable& table) : m_table(table), m_long(table.shown.size() > 30) {
     setObjectName(QString::fromStdString(table.name));
     setAccessibleName(QString::fromStdString(table.title));
     setModel(new ResultTableModel(table, this));
@@ -80,6 +84,36 @@ void TableView::resizeEvent(QResizeEvent* event) {
     if (event->size().width() != event->oldSize().width()) {
         fit();
     }
+}
+
+void TableView::keyPressEvent(QKeyEvent* event) {
+    if (event->matches(QKeySequence::Copy)) {
+        copySelection();
+    } else {
+        QTableView::keyPressEvent(event);
+    }
+}
+
+void TableView::contextMenuEvent(QContextMenuEvent* event) {
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addAction("Copy the &table", this, [this] {
+        clearSelection();
+        copySelection();
+    });
+    menu->addAction("&Copy the selected rows", this, &TableView::copySelection)
+        ->setEnabled(selectionModel()->hasSelection());
+    menu->popup(event->globalPos());
+}
+
+void TableView::copySelection() const {
+    std::string text;
+    for (int row = 0; row < std::ssize(m_table.shown); ++row) {
+        if (row == 0 || !selectionModel()->hasSelection() || selectionModel()->isRowSelected(row - 1)) {
+            text += tableRow(m_table.shown[row], '\t');
+        }
+    }
+    QGuiApplication::clipboard()->setText(QString::fromStdString(text));
 }
 
 /// Spare room is shared among the columns. Missing room is taken from the widest, whose text wraps.

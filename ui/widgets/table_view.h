@@ -13,10 +13,15 @@ public:
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
     void fit();
+    /// The header and the selected rows, or all where none is selected, for a spreadsheet or a word processor.
+    void copySelection() const;
 
+    const ResultTable& m_table;
     bool m_long;
 };
 

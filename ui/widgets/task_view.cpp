@@ -12,13 +12,16 @@ TaskView::TaskView(Task& task, Section::Topic topic, QString invitation, Exporte
       m_view(new DocumentView(topic, exporter)), m_saveBar(new QFrame) {
     QPushButton* report = actionButton("Save report…", "saveReport", [&] { exporter.saveReport(task.document()); });
     report->setToolTip("One HTML file with the answer, figures, tables, warnings and notes");
+    QPushButton* pdf = actionButton("Save as PDF…", "savePdfReport", [&] { exporter.savePdfReport(task.document()); });
+    pdf->setToolTip("The same report on numbered A4 pages");
     QPushButton* folder = actionButton("Save all files…", "saveFolder", [&] { exporter.saveFolder(task.document()); });
-    folder->setToolTip("A new folder with the report, each table as CSV and each figure as PDF, SVG and PNG");
+    folder->setToolTip("A new folder with both reports, each table as CSV and each figure as PDF, SVG and PNG");
     m_saveBar->setObjectName("saveBar");
     auto* row = new QHBoxLayout(m_saveBar);
     row->setContentsMargins(24, 8, 24, 8);
     row->addStretch(1);
     row->addWidget(folder);
+    row->addWidget(pdf);
     row->addWidget(report);
 
     auto* column = new QVBoxLayout(this);
@@ -43,6 +46,7 @@ void TaskView::refresh() {
     m_saveBar->setVisible(!m_view->empty());
     const bool old = m_task.outOfDate() && !m_view->empty();
     m_saveBar->setEnabled(!old);
+    m_view->setSavable(!old);
     const Banner::Tone tone = old ? Banner::Tone::Warning : Banner::Tone::Advice;
     const QString age = old ? "The result below is out of date: the data or the settings have changed. " : "";
     if (m_task.running()) {
