@@ -3,6 +3,7 @@
 #include "model_options.h"
 #include "network_options.h"
 #include "result_output.h"
+#include "sample_run.h"
 
 #include <nlohmann/json.hpp>
 
@@ -15,6 +16,7 @@ void addCompareOptions(po::options_description& options) {
     options.add_options()("models", textValue("LIST"),
                           "by default bisse-null, bisse, cid2, hisse and cid4, or their counterparts for more states")(
         "no-classifier", "leave out the network's second opinion");
+    addSampleOptions(options);
     addConditioningOptions(options);
     addDeviceOption(options);
     addOutOption(options);
@@ -23,13 +25,24 @@ void addCompareOptions(po::options_description& options) {
 void runCompare(const Arguments& arguments, const Job& job) {
     CompareSettings settings{arguments.list("models"), samplingSettings(arguments), {}, arguments.seed()};
     const std::string device = deviceOf(arguments);
-    const Dataset dataset = loadDataset(dataSettings(arguments), job.part(0, 0.02, "Reading"));
+    SampleQuestion question{{}, settings.models};
+    question.settings.sampling = settings.sampling;
+    question.settings.seed = settings.seed;
+    question.settings.device = device;
+    if (arguments.has("no-classifier")) {
+        question.settings.methods = {Method::MaximumLikelihood};
+    }
+    const std::optional<Dataset> tree = oneTreeOrRunSample(arguments, dataSettings(arguments), question, job);
+    if (!tree) {
+        return;
+    }
+    const Dataset& dataset = *tree;
     settings.conditioning = conditioningOf(arguments, dataset.states.labels);
     const Comparison comparison = compare(dataset, settings, job.part(0.02, 0.9, "Comparing models"));
     const auto classification =
         arguments.has("no-classifier") ? std::nullopt : classify(dataset, comparison.sampling, device, job.quiet());
     if (arguments.json()) {
-        printJson(toJson(comparison, classification));
+        printJson(toJson(dataset, comparison, classification));
     } else {
         printLine(comparison.sentence + "\n");
         printComparison(comparison, classification);

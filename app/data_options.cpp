@@ -1,5 +1,6 @@
 #include "data_options.h"
 
+#include "io/tree_file.h"
 #include "io/words.h"
 
 #include <fmt/core.h>
@@ -61,6 +62,19 @@ DataSettings dataSettings(const Arguments& arguments) {
         throw UsageError("--traits must name a table, also for --names and --rename");
     }
     return settings;
+}
+
+void addBurnInOption(po::options_description& options) {
+    options.add_options()("burnin", textValue("SHARE"), "dropped from each run of an MCMC trace; 0.1 by default");
+}
+
+double burnInOf(const Arguments& arguments) {
+    const double share =
+        arguments.has("burnin") ? parseNumber(arguments.get<std::string>("burnin"), "burnin") : defaultBurnIn;
+    if (share < 0 || share >= 1) {
+        throw UsageError("--burnin takes a share of at least 0 and below 1, such as 0.25 for 25%");
+    }
+    return share;
 }
 
 void addSamplingOptions(po::options_description& options) {

@@ -10,6 +10,9 @@ namespace ramify {
 void addDataOptions(po::options_description& options);
 DataSettings dataSettings(const Arguments& arguments);
 
+void addBurnInOption(po::options_description& options);
+double burnInOf(const Arguments& arguments);
+
 void addSamplingOptions(po::options_description& options);
 /// A UsageError unless exactly one of --sampling and --total-species is given.
 SamplingSettings samplingSettings(const Arguments& arguments);

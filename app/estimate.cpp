@@ -4,6 +4,7 @@
 #include "model_options.h"
 #include "network_options.h"
 #include "result_output.h"
+#include "sample_run.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -18,12 +19,13 @@ void addEstimateOptions(po::options_description& options) {
     addDataOptions(options);
     addSamplingOptions(options);
     auto add = options.add_options();
-    add("all-trees", "analyse each tree of the file on its own");
+    add("all-trees", "analyse each tree of the file on its own, and pool nothing");
     add("model", textValue("M"),
         "by default bd, bisse or musse, by the trait, and with a trait the models are compared too");
     add("method", textValue("LIST"), "network, ml, posterior; by default all that apply");
     add("network", textValue("NAME"), "a bundled network, or the folder of your own");
     add("no-checks", "skip the simulations from the fit and the sweep of sampling fractions");
+    addSampleOptions(options);
     addConstraintOptions(options);
     addConditioningOptions(options);
     addDeviceOption(options);
@@ -46,26 +48,7 @@ void printEstimates(const EstimateResult& result) {
     for (const std::string& sentence : result.answer) {
         printLine(sentence);
     }
-    std::vector<std::vector<std::string>> rows{{"Parameter"}};
-    for (std::size_t index = 0; index < result.estimates.size(); ++index) {
-        const Estimate& estimate = result.estimates[index];
-        const std::size_t row = 1 + index % result.quantities.size();
-        if (row == 1) {
-            rows[0].insert(rows[0].end(), {methodTitle(estimate.method), "95% interval"});
-        }
-        if (row == rows.size()) {
-            rows.push_back({estimate.quantity.name});
-        }
-        rows[row].insert(rows[row].end(),
-                         {numberCell(estimate.value), fmt::format("{:.3g} to {:.3g}", estimate.low, estimate.high)});
-    }
-    printLine();
-    printTable(rows);
-    for (const Quantity& quantity : result.quantities) {
-        if (quantity.kind == Quantity::Kind::NetDifference) {
-            printLine(fmt::format("{}: {}", quantity.name, quantity.description));
-        }
-    }
+    printEstimateTable(result);
     printLine(fmt::format("\n{}, {} tips, sampling {}{}", result.modelName, result.dataset.tree.tipCount(),
                           describeSampling(result.dataset.states, result.sampling),
                           std::isnan(result.loglik) ? "" : fmt::format(", maximum ln L {:.2f}", result.loglik)));
@@ -75,19 +58,13 @@ void printEstimates(const EstimateResult& result) {
     }
 }
 
-void printAsides(const EstimateResult& result) {
-    printNotes(result.dataset.notes);
-    printNotes(result.notes);
-    printWarnings(result.warnings);
-}
-
 void runOnEachTree(const Arguments& arguments, const DataSettings& data, EstimateSettings settings, const Job& job) {
     const bool rootState = arguments.has("root") && arguments.get<std::string>("root") != "flat" &&
                            arguments.get<std::string>("root") != "likelihood";
     if (rootState || data.treeIndex) {
         throw UsageError("--all-trees goes with neither --tree nor a state at the root");
     }
-    settings.sampling = samplingSettings(arguments);
+    refuseSampleOptions(arguments);
     settings.conditioning = conditioningOf(arguments, {});
     const std::vector<TreeEstimate> batch = estimateEachTree(data, settings, job.part(0, 0.9, "Estimating"));
     if (arguments.json()) {
@@ -112,12 +89,16 @@ void runOnEachTree(const Arguments& arguments, const DataSettings& data, Estimat
 void runEstimate(const Arguments& arguments, const Job& job) {
     const DataSettings data = dataSettings(arguments);
     EstimateSettings settings = estimateSettings(arguments);
+    settings.sampling = samplingSettings(arguments);
     if (arguments.has("all-trees")) {
         runOnEachTree(arguments, data, settings, job);
         return;
     }
-    settings.sampling = samplingSettings(arguments);
-    const Dataset dataset = loadDataset(data, job.part(0, 0.02, "Reading"));
+    const std::optional<Dataset> tree = oneTreeOrRunSample(arguments, data, {settings}, job);
+    if (!tree) {
+        return;
+    }
+    const Dataset& dataset = *tree;
     settings.conditioning = conditioningOf(arguments, dataset.states.labels);
     const EstimateResult result = estimate(dataset, settings, job.part(0.02, 0.9, "Estimating"));
     if (arguments.json()) {
@@ -129,10 +110,10 @@ void runEstimate(const Arguments& arguments, const Job& job) {
     writeOut(arguments, job, result);
 }
 
-[[maybe_unused]] const bool estimateRegistered =
-    registerCommand({"estimate", "TREE", "Estimates speciation and extinction rates, and checks them",
-                     "ramify estimate tree.nwk --traits traits.csv --total-species 381 --out results",
-                     addEstimateOptions, runEstimate});
+[[maybe_unused]] const bool estimateRegistered = registerCommand(
+    {"estimate", "TREE", "Estimates speciation and extinction rates on a tree or across a sample, and checks them",
+     "ramify estimate tree.nwk --traits traits.csv --total-species 381 --out results", addEstimateOptions,
+     runEstimate});
 
 } // namespace
 } // namespace ramify

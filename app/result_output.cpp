@@ -1,5 +1,7 @@
 #include "result_output.h"
 
+#include "shell/application.h"
+
 #include <fmt/core.h>
 
 #include <cmath>
@@ -16,6 +18,16 @@ void addOutOption(po::options_description& options) {
     options.add_options()("out", textValue("DIR")->notifier(refuseFile), "write the tables, figures and report here");
 }
 
+void withOutFolder(const Arguments& arguments, const Job& job,
+                   const std::function<void(const std::filesystem::path&, const Job&)>& write) {
+    if (arguments.has("out")) {
+        const std::filesystem::path folder = arguments.get<std::string>("out");
+        const Offscreen offscreen;
+        write(folder, job.part(0.9, 1, "Writing the report"));
+        printAside("Report", (folder / "report.html").string());
+    }
+}
+
 std::string numberCell(double number) {
     return std::isnan(number) ? "-" : fmt::format("{:.4g}", number);
 }
@@ -23,6 +35,35 @@ std::string numberCell(double number) {
 void printWarnings(const std::vector<Warning>& warnings) {
     for (const Warning& warning : warnings) {
         printAside(fmt::format("Warning ({})", warning.code), warning.message);
+    }
+}
+
+void printAsides(const EstimateResult& result) {
+    printNotes(result.dataset.notes);
+    printNotes(result.notes);
+    printWarnings(result.warnings);
+}
+
+void printEstimateTable(const EstimateResult& result) {
+    std::vector<std::vector<std::string>> rows{{"Parameter"}};
+    for (std::size_t index = 0; index < result.estimates.size(); ++index) {
+        const Estimate& estimate = result.estimates[index];
+        const std::size_t row = 1 + index % result.quantities.size();
+        if (row == 1) {
+            rows[0].insert(rows[0].end(), {methodTitle(estimate.method), "95% interval"});
+        }
+        if (row == rows.size()) {
+            rows.push_back({estimate.quantity.name});
+        }
+        rows[row].insert(rows[row].end(),
+                         {numberCell(estimate.value), fmt::format("{:.3g} to {:.3g}", estimate.low, estimate.high)});
+    }
+    printLine();
+    printTable(rows);
+    for (const Quantity& quantity : result.quantities) {
+        if (quantity.kind == Quantity::Kind::NetDifference) {
+            printLine(fmt::format("{}: {}", quantity.name, quantity.description));
+        }
     }
 }
 

@@ -1,7 +1,8 @@
-#include "command.h"
+#include "data_options.h"
+#include "report/summary_document.h"
+#include "result_output.h"
 #include "summary/summary_files.h"
 #include "summary/summary_json.h"
-#include "terminal.h"
 #include "tree/wording.h"
 
 #include <fmt/format.h>
@@ -20,7 +21,6 @@ void addSummaryOptions(po::options_description& options) {
     const auto files = [] { return po::value<std::vector<std::string>>()->multitoken()->value_name("TREES..."); };
     auto add = options.add_options();
     add("more", files(), "further runs, to pool and to compare");
-    add("burnin", textValue("SHARE"), "dropped from each run of an MCMC trace; 0.1 by default");
     add("estimator", textValue("NAME"),
         "srf, ccd, ccd0, sbn-sa, sbn-em or sbn-em-alpha; by default ccd for rooted trees, otherwise sbn-em-alpha");
     add("unrooted", "take no notice of roots");
@@ -29,7 +29,8 @@ void addSummaryOptions(po::options_description& options) {
     add("score", files(), "give the probability of each of these trees");
     add("against", files(), "reference runs, for KL(reference || fit)");
     add("draw", countValue(0), "how many new trees to draw into the folder of --out");
-    add("out", textValue("DIR"), "write the summary tree and the tables here");
+    addBurnInOption(options);
+    addOutOption(options);
 }
 
 template <typename Choice>
@@ -55,12 +56,7 @@ SummarySettings summarySettingsOf(const Arguments& arguments) {
     settings.files.insert(settings.files.begin(), arguments.operand());
     settings.against = paths("against");
     settings.scored = paths("score");
-    if (arguments.has("burnin")) {
-        settings.burnIn = parseNumber(arguments.get<std::string>("burnin"), "burnin");
-    }
-    if (settings.burnIn < 0 || settings.burnIn >= 1) {
-        throw UsageError("--burnin takes a share of at least 0 and below 1, such as 0.25 for 25%");
-    }
+    settings.burnIn = burnInOf(arguments);
     settings.unrooted = arguments.has("unrooted");
     settings.estimator = summaryChoice<TreeEstimator>(arguments, "estimator", treeEstimatorNames);
     settings.kind = summaryChoice<SummaryKind>(arguments, "summary-tree", summaryKindNames).value_or(settings.kind);
@@ -71,46 +67,6 @@ SummarySettings summarySettingsOf(const Arguments& arguments) {
     }
     settings.seed = arguments.seed();
     return settings;
-}
-
-std::string summarySetText(const CredibleSet& set) {
-    const std::string size = counted(set.size, "topology", "topologies");
-    return set.complete ? size : fmt::format("not reached; the {} sampled or drawn hold {:.3g}", size, set.probability);
-}
-
-void printSummaryFacts(const SampleSummary& summary) {
-    std::vector<std::vector<std::string>> rows{
-        {"Trees", fmt::format("{}, {}, from {}", summary.trees, summary.rooted ? "rooted" : "unrooted",
-                              counted(summary.runs.size(), "run"))},
-        {"Tips", std::to_string(summary.taxa.size())},
-        {"Topologies", std::to_string(summary.topologies)},
-        {"Estimator", std::string(treeEstimatorNames[static_cast<std::size_t>(summary.estimator)])},
-        {"Entropy",
-         fmt::format("{:.4g} nats", summary.entropy) +
-             (summary.entropyError > 0 ? fmt::format(" (standard error {:.2g})", summary.entropyError) : "")},
-        {"95% set, counted", summarySetText(summary.countedSet)},
-        {"95% set, model", summarySetText(summary.modelSet)}};
-    if (const auto& ages = summary.summary.ages; !ages.empty()) {
-        rows.push_back({"Root age", fmt::format("{:.7g} (95% HPD {:.4g} to {:.4g})", ages.back().mean, ages.back().low,
-                                                ages.back().high)});
-    }
-    if (const auto& agreement = summary.agreement) {
-        rows.push_back(
-            {"Split frequencies", fmt::format("standard deviation between runs {:.4f} on average, {:.4f} at most",
-                                              agreement->meanDeviation, agreement->largestDeviation)});
-        double largest = 0;
-        for (std::size_t run = 0; run < summary.runs.size(); ++run) {
-            for (std::size_t fitted = 0; fitted < summary.runs.size(); ++fitted) {
-                largest = std::max(largest, run == fitted ? 0 : agreement->divergences[run][fitted].kl);
-            }
-        }
-        rows.push_back({"KL between runs", fmt::format("{:.4g} at most", largest)});
-    }
-    if (const auto& divergence = summary.divergence) {
-        rows.push_back({"KL from reference",
-                        fmt::format("{:.6f}, missing {:.3g} of its weight", divergence->kl, divergence->missed)});
-    }
-    printTable(rows);
 }
 
 void printSummaryTrees(const std::string& heading, const std::vector<ScoredTopology>& trees) {
@@ -139,16 +95,11 @@ void printSummaryClades(const SampleSummary& summary) {
 
 void runSummarize(const Arguments& arguments, const Job& job) {
     const SummarySettings settings = summarySettingsOf(arguments);
-    const std::filesystem::path folder = arguments.get<std::string>("out");
-    if (std::error_code unreadable;
-        arguments.has("out") && (folder.empty() || std::filesystem::is_regular_file(folder, unreadable))) {
-        throw UsageError(fmt::format("--out takes a folder, and '{}' is not one", folder.string()));
-    }
-    const SampleSummary summary = summariseSample(settings, job);
+    const SampleSummary summary = summariseSample(settings, job.part(0, 0.9, "Summarising"));
     if (arguments.json()) {
         printJson(toJson(summary));
     } else {
-        printSummaryFacts(summary);
+        printTable(summaryFacts(summary));
         printSummaryTrees("Most probable", summary.top);
         if (!summary.scored.empty()) {
             printSummaryTrees("Given tree", summary.scored);
@@ -159,10 +110,10 @@ void runSummarize(const Arguments& arguments, const Job& job) {
     for (const auto& [code, message] : summary.warnings) {
         printAside(fmt::format("Warning ({})", code), message);
     }
-    if (arguments.has("out")) {
-        writeSummaryFiles(summary, folder);
+    withOutFolder(arguments, job, [&](const std::filesystem::path& folder, const Job& writing) {
+        writeReportFolder(summaryDocument(summary), folder, writing, writeSummaryTrees(summary, folder));
         printAside("Summary tree", (folder / "summary.tree").string());
-    }
+    });
 }
 
 [[maybe_unused]] const bool summarizeRegistered =

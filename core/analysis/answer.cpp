@@ -1,5 +1,6 @@
 #include "analysis/answer.h"
 
+#include "io/tree_index.h"
 #include "tree/wording.h"
 
 #include <fmt/core.h>
@@ -78,8 +79,7 @@ std::string networkAnswer(const EstimateResult& result) {
 }
 
 /// What a difference between the states' rates may be taken for; empty where the verdict has said it.
-std::string standingOfDifference(const EstimateResult& result) {
-    const auto verdict = result.comparison ? result.comparison->verdict : Comparison::Verdict::Untested;
+std::string standingOfDifference(Comparison::Verdict verdict) {
     if (verdict == Comparison::Verdict::Untested) {
         return "A difference between the states is untested: rates that vary for other reasons look the same under "
                "this "
@@ -94,15 +94,27 @@ std::string standingOfDifference(const EstimateResult& result) {
 
 } // namespace
 
+std::string timeUnitInWords(const std::string& unit) {
+    if (unit == relativeTimeUnit) {
+        return unit + " (the root age of the inferred trees), not per million years";
+    }
+    return unit.empty() ? "unit of the tree's time" : unit;
+}
+
 std::vector<std::string> answerOf(const EstimateResult& result) {
+    std::vector<std::string> answer =
+        rateSentences(result, result.comparison ? result.comparison->verdict : Comparison::Verdict::Untested);
+    if (result.comparison) {
+        answer.insert(answer.begin(), result.comparison->sentence);
+    }
+    return answer;
+}
+
+std::vector<std::string> rateSentences(const EstimateResult& result, Comparison::Verdict verdict) {
     if (!result.model) {
         return {networkAnswer(result)};
     }
     std::vector<std::string> answer;
-    if (result.comparison) {
-        answer.push_back(result.comparison->sentence);
-    }
-    const std::string& unit = result.dataset.settings.timeUnit;
     answer.push_back(fmt::format("Under {}, the speciation rate is {}, and the extinction rate {}.",
                                  modelInWords(result), valuesOfKind(result, Kind::Speciation),
                                  valuesOfKind(result, Kind::Extinction)));
@@ -110,10 +122,10 @@ std::vector<std::string> answerOf(const EstimateResult& result) {
         answer.push_back(fmt::format("Net diversification is {}.", net));
     }
     answer.push_back(fmt::format(
-        "Rates are per lineage per {}; these are {} in brackets.", unit.empty() ? "unit of the tree's time" : unit,
+        "Rates are per lineage per {}; these are {} in brackets.", timeUnitInWords(result.dataset.settings.timeUnit),
         result.headline == Method::Posterior ? "posterior medians with 95% credible intervals"
                                              : "maximum-likelihood estimates with 95% profile intervals"));
-    if (const std::string standing = standingOfDifference(result);
+    if (const std::string standing = standingOfDifference(verdict);
         result.model->traitDependent() && !standing.empty()) {
         answer.push_back(standing);
     }

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 #include <utility>
@@ -120,6 +121,10 @@ void addFitWarnings(Comparison& comparison) {
 }
 
 } // namespace
+
+std::string verdictName(Comparison::Verdict verdict) {
+    return std::array{"supported", "inconclusive", "no support", "untested"}[static_cast<int>(verdict)];
+}
 
 std::vector<std::string> defaultComparison(int stateCount) {
     if (stateCount > 2) {

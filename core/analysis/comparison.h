@@ -49,6 +49,9 @@ struct Comparison {
     std::vector<Warning> warnings;
 };
 
+/// "supported", "inconclusive", "no support" or "untested".
+std::string verdictName(Comparison::Verdict verdict);
+
 /// The names of the models that are compared for a trait with this many states, the simplest first.
 std::vector<std::string> defaultComparison(int stateCount);
 

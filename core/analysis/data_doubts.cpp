@@ -1,6 +1,8 @@
 #include "analysis/data_doubts.h"
 
+#include "analysis/answer.h"
 #include "base/error.h"
+#include "io/tree_index.h"
 #include "tree/wording.h"
 
 #include <fmt/core.h>
@@ -42,6 +44,11 @@ std::vector<Warning> treeWarnings(const Dataset& dataset) {
                                                              "tips. If that is an outgroup, drop it (--drop): "
                                                              "it makes extinction look far higher than it is.",
                                                              listed(tips))});
+    }
+    if (dataset.settings.timeUnit == relativeTimeUnit) {
+        warnings.push_back(
+            {"relative-time", fmt::format("The trees were inferred without calibrations, so every rate is per {}.",
+                                          timeUnitInWords(dataset.settings.timeUnit))});
     }
     if (dataset.burnIn) {
         warnings.push_back(

@@ -31,19 +31,18 @@ public:
           m_result{dataset, settings, std::nullopt, {}, {}, {}, samplingFractions(dataset, settings.sampling)},
           m_device(deviceNamed(settings.device)) {}
 
+    EstimateResult unfitted() {
+        setUp();
+        return std::move(m_result);
+    }
+
     EstimateResult run() {
-        requireDevice(m_device);
-        if (m_dataset.tree.tipCount() < 3) {
-            throw InputError("a tree of two tips has no split below its crown, so it says nothing of rates.");
-        }
+        setUp();
         warnOfAll(treeWarnings(m_dataset));
-        if (!m_settings.network.empty()) {
-            m_bundle = readEstimator(m_settings.network, m_settings.model);
-        }
-        if (m_bundle && m_bundle->card.model.empty()) {
-            runNetworkAlone();
+        if (m_result.model) {
+            runWithLikelihood(*m_result.model);
         } else {
-            runWithLikelihood(chooseModel());
+            runNetworkAlone();
         }
         std::stable_partition(m_result.estimates.begin(), m_result.estimates.end(),
                               [&](const Estimate& estimate) { return estimate.method == m_result.headline; });
@@ -76,7 +75,23 @@ private:
         }
     }
 
-    const Model& chooseModel() {
+    void setUp() {
+        requireDevice(m_device);
+        if (m_dataset.tree.tipCount() < 3) {
+            throw InputError("a tree of two tips has no split below its crown, so it says nothing of rates.");
+        }
+        if (!m_settings.network.empty()) {
+            m_bundle = readEstimator(m_settings.network, m_settings.model);
+        }
+        if (m_bundle && m_bundle->card.model.empty()) {
+            m_result.modelName = m_result.modelTitle = m_bundle->card.name;
+            m_result.quantities = quantitiesOfOutputs(m_bundle->card);
+        } else {
+            chooseModel();
+        }
+    }
+
+    void chooseModel() {
         const TipStates& states = m_dataset.states;
         if (isAutomatic() && !m_bundle) {
             refuseStrayStates(states);
@@ -91,7 +106,6 @@ private:
         if (!states.empty() && model.stateLabels().empty()) {
             m_result.notes.push_back(fmt::format("The model {} takes no account of the trait.", model.name()));
         }
-        return model;
     }
 
     void runNetworkAlone() {
@@ -103,8 +117,6 @@ private:
                             "and its parameters cannot be tied or fixed.",
                             card.name));
         }
-        m_result.modelName = m_result.modelTitle = card.name;
-        m_result.quantities = quantitiesOfOutputs(card);
         m_result.headline = Method::Network;
         m_result.loglik = NAN;
         if (runNetwork().empty()) {
@@ -274,6 +286,10 @@ private:
 
 EstimateResult estimate(const Dataset& dataset, const EstimateSettings& settings, const Job& job) {
     return Estimation(dataset, settings, job).run();
+}
+
+EstimateResult unfittedResult(const Dataset& dataset, const EstimateSettings& settings) {
+    return Estimation(dataset, settings, {}).unfitted();
 }
 
 } // namespace ramify

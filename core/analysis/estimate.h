@@ -104,4 +104,8 @@ struct EstimateResult {
 
 EstimateResult estimate(const Dataset& dataset, const EstimateSettings& settings, const Job& job);
 
+/// Only the data, settings, model, quantities and sampling, which take no time. Settings that cannot hold for the data
+/// are an InputError.
+EstimateResult unfittedResult(const Dataset& dataset, const EstimateSettings& settings);
+
 } // namespace ramify

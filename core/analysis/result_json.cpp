@@ -1,5 +1,6 @@
 #include "analysis/result_json.h"
 
+#include "analysis/answer.h"
 #include "neural/card_json.h"
 
 #include <nlohmann/json.hpp>
@@ -54,32 +55,112 @@ void addChecks(Json& json, const EstimateResult& result) {
     });
 }
 
-} // namespace
-
-Json toJson(const EstimateResult& result) {
-    Json json{{"model", result.modelName},
-              {"tips", result.dataset.tree.tipCount()},
-              {"states", result.dataset.states.labels},
-              {"sampling", result.sampling},
-              {"seed", result.settings.seed},
-              {"answer", result.answer},
-              {"headline", methodName(result.headline)}};
-    json["estimates"] = listOf(result.estimates, [](const Estimate& estimate) {
+Json estimatesJson(const std::vector<Estimate>& estimates) {
+    return listOf(estimates, [](const Estimate& estimate) {
         return Json{{"method", methodName(estimate.method)},
                     {"parameter", estimate.quantity.name},
                     {"value", estimate.value},
                     {"low", estimate.low},
                     {"high", estimate.high}};
     });
-    json["loglik"] = result.loglik;
+}
+
+std::string rateUnitInWords(const Dataset& dataset) {
+    return "per lineage per " + timeUnitInWords(dataset.settings.timeUnit);
+}
+
+/// What a tree and a sample have in common.
+Json answerJson(const EstimateResult& result) {
+    Json json{{"tips", result.dataset.tree.tipCount()},
+              {"states", result.dataset.states.labels},
+              {"sampling", result.sampling},
+              {"seed", result.settings.seed},
+              {"answer", result.answer}};
+    if (!result.estimates.empty()) {
+        json["model"] = result.modelName;
+        json["rate_unit"] = rateUnitInWords(result.dataset);
+        json["headline"] = methodName(result.headline);
+        json["estimates"] = estimatesJson(result.estimates);
+        json["loglik"] = result.loglik;
+    }
     json["warnings"] = warningsJson(result.warnings);
     std::vector<std::string> notes = result.dataset.notes;
     notes.insert(notes.end(), result.notes.begin(), result.notes.end());
     json["notes"] = notes;
+    return json;
+}
+
+Json scoresJson(const std::vector<ModelScore>& models, Comparison::Verdict verdict) {
+    const auto scoreJson = [](const ModelScore& score) {
+        return Json{{"model", score.name},
+                    {"loglik", score.loglik},
+                    {"k", score.parameters},
+                    {"aicc", score.aicc},
+                    {"weight", score.weight},
+                    {"wins", score.wins},
+                    {"trait_dependent", score.traitDependent},
+                    {"classifier", score.classifier}};
+    };
+    return {{"models", listOf(models, scoreJson)}, {"best", models.front().name}, {"support", verdictName(verdict)}};
+}
+
+/// Beside rates a comparison has a key of its own.
+void addComparison(Json& json, const Json& comparison) {
+    (json.contains("estimates") ? json["comparison"] : json).update(comparison);
+}
+
+Json findingJson(const TreeFinding& tree, const std::vector<Quantity>& quantities) {
+    Json json{{"tree", tree.index + 1}, {"name", tree.name}, {"weight", tree.weight}};
+    if (!tree.error.empty()) {
+        json["error"] = tree.error;
+        return json;
+    }
+    json["tips"] = tree.tips;
+    json["crown_age"] = tree.crownAge;
+    if (!tree.methods.empty()) {
+        json["headline"] = methodName(tree.headline);
+        json["estimates"] = estimatesJson(estimatesOf(tree, quantities));
+        json["loglik"] = tree.loglik;
+    }
+    if (!tree.models.empty()) {
+        addComparison(json, scoresJson(tree.models, tree.verdict));
+    }
+    json["warnings"] = warningsJson(tree.warnings);
+    json["notes"] = tree.notes;
+    return json;
+}
+
+} // namespace
+
+Json toJson(const EstimateResult& result) {
+    Json json = answerJson(result);
     if (result.comparison) {
-        json["comparison"] = toJson(*result.comparison, result.classification);
+        json["comparison"] = toJson(result.dataset, *result.comparison, result.classification);
     }
     addChecks(json, result);
+    return json;
+}
+
+Json toJson(const PooledResult& result) {
+    Json json = answerJson(result.overall);
+    for (std::size_t index = 0; index < result.sharesBetween.size(); ++index) {
+        json["estimates"][index]["share_between"] = result.sharesBetween[index];
+        json["estimates"][index]["share_within"] = 1 - result.sharesBetween[index];
+    }
+    if (const auto& comparison = result.comparison) {
+        Json compared = scoresJson(comparison->models, comparison->verdict);
+        compared["verdict"] = comparison->sentence;
+        for (std::size_t verdict = 0; verdict < comparison->verdictShares.size(); ++verdict) {
+            compared["support_shares"][verdictName(static_cast<Comparison::Verdict>(verdict))] =
+                comparison->verdictShares[verdict];
+        }
+        addComparison(json, compared);
+    }
+    json["trees_in_file"] = result.treesInFile;
+    json["trees_after_burnin"] = result.treesKept;
+    json["trees"] = result.treesPooled;
+    json["per_tree"] =
+        listOf(result.trees, [&](const TreeFinding& tree) { return findingJson(tree, result.overall.quantities); });
     return json;
 }
 
@@ -91,7 +172,7 @@ Json toJson(const std::vector<TreeEstimate>& batch) {
              })}};
 }
 
-Json toJson(const Comparison& comparison, const std::optional<Classification>& classification) {
+Json toJson(const Dataset& dataset, const Comparison& comparison, const std::optional<Classification>& classification) {
     Json json;
     json["models"] = listOf(comparison.models, [](const ComparedModel& compared) {
         const Model& model = compared.model;
@@ -104,8 +185,8 @@ Json toJson(const Comparison& comparison, const std::optional<Classification>& c
                     {"values", valuesByName(model.quantities(), compared.fit.values)}};
     });
     json["best"] = comparison.models.front().model.name();
-    json["support"] =
-        std::array{"supported", "inconclusive", "no support", "untested"}[static_cast<int>(comparison.verdict)];
+    json["rate_unit"] = rateUnitInWords(dataset);
+    json["support"] = verdictName(comparison.verdict);
     json["verdict"] = comparison.sentence;
     std::vector<Warning> warnings = comparison.warnings;
     if (classification) {

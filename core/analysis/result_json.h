@@ -3,6 +3,7 @@
 #include "analysis/assessment.h"
 #include "analysis/batch.h"
 #include "analysis/networks.h"
+#include "analysis/pooled_result.h"
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -10,8 +11,10 @@ namespace ramify {
 
 /// The keys are those of docs/commands.md. A number that is infinite or missing is null.
 nlohmann::ordered_json toJson(const EstimateResult& result);
+nlohmann::ordered_json toJson(const PooledResult& result);
 nlohmann::ordered_json toJson(const std::vector<TreeEstimate>& batch);
-nlohmann::ordered_json toJson(const Comparison& comparison, const std::optional<Classification>& classification);
+nlohmann::ordered_json toJson(const Dataset& dataset, const Comparison& comparison,
+                              const std::optional<Classification>& classification);
 nlohmann::ordered_json toJson(const Assessment& assessment);
 /// With a dataset, each network also has the reasons why it does not suit it.
 nlohmann::ordered_json toJson(const std::vector<NetworkEntry>& networks, const Dataset* dataset,

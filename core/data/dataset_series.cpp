@@ -64,6 +64,10 @@ TreeOutcome DatasetSeries::outcome(std::size_t index) const {
     return outcome;
 }
 
+Dataset DatasetSeries::dataset(std::size_t index) const {
+    return datasetOf(prepareTree(m_trees, index, m_table ? &*m_table : nullptr, m_settings));
+}
+
 std::vector<TreeOutcome> loadDatasets(const DataSettings& settings, OneState oneState, const Job& job) {
     const DatasetSeries series(settings, oneState, job.part(0, 0.3, "Reading the trees"));
     const auto indices = series.indices();

@@ -30,12 +30,16 @@ class DatasetSeries {
 public:
     DatasetSeries(DataSettings settings, OneState oneState, const Job& job);
 
+    const DataSettings& settings() const { return m_settings; }
     const TreeFile& trees() const { return m_trees; }
+    const std::optional<TraitTable>& table() const { return m_table; }
     /// The tree that the settings choose, or else all.
     std::vector<std::size_t> indices() const;
     /// With OneState::Allow, a tree that shows one state also lists the others of the file, where there are any.
     /// May be called from several threads.
     TreeOutcome outcome(std::size_t index) const;
+    /// As loadDataset() gives it: every tip that the settings name must be there, and any obstacle is an InputError.
+    Dataset dataset(std::size_t index) const;
 
 private:
     DataSettings m_settings;

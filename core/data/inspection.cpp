@@ -68,6 +68,7 @@ Inspection inspectTrees(const TreeFile& trees, const DataSettings& settings, con
     inspection.skipped = trees.skippedCount();
     inspection.trees = std::move(survey.entries);
     inspection.sameTaxa = sameTaxa;
+    inspection.relativeAges = trees.hasRelativeAges();
     inspection.runs = trees.isTrace() ? trees.runCount() : 0;
     return inspection;
 }

@@ -90,6 +90,8 @@ struct Inspection {
     NodeId polytomies = 0;
     /// The 95% interval that the file gives for the age of the crown of `shown`.
     std::optional<AgeInterval> crownInterval = {};
+    /// The file says so, and then its time unit is relativeTimeUnit.
+    bool relativeAges = false;
 };
 
 /// An InputError only where no tree can be read at all.

@@ -203,6 +203,9 @@ private:
         if (m_trees.size() > 1) {
             dataset.settings.treeIndex = m_index;
         }
+        if (m_trees.hasRelativeAges()) {
+            dataset.settings.timeUnit = relativeTimeUnit;
+        }
         dataset.burnIn = m_trees.isBurnIn(m_index);
         dataset.leftOut.resize(dating.livingLeftOut.size());
         if (m_trait) {

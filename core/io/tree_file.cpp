@@ -8,15 +8,29 @@
 
 namespace ramify {
 
-TreeFile::TreeFile(TextFile text, const Job& job) : m_text(std::move(text)), m_index(indexTrees(m_text, job)) {
-    std::vector<std::size_t> lengths(runCount());
+TreeFile::TreeFile(TextFile text, const Job& job)
+    : m_text(std::move(text)), m_index(indexTrees(m_text, job)), m_burnIn(burnIn(defaultBurnIn)) {}
+
+bool TreeFile::isWeighted() const {
+    return std::ranges::any_of(m_index.records, [](const TreeRecord& entry) { return entry.weight.has_value(); });
+}
+
+std::vector<bool> TreeFile::burnIn(double share) const {
+    std::vector<bool> dropped(size());
+    if (!isTrace() || isWeighted()) {
+        return dropped;
+    }
+    std::vector<double> lengths(runCount());
     for (const TreeRecord& entry : m_index.records) {
         ++lengths[entry.run];
     }
-    std::vector<std::size_t> seen(lengths.size());
-    for (const TreeRecord& entry : m_index.records) {
-        m_burnIn.push_back(isTrace() && seen[entry.run]++ < lengths[entry.run] / 10);
+    std::vector<double> seen(lengths.size());
+    for (std::size_t index = 0; index < size(); ++index) {
+        const std::size_t run = record(index).run;
+        // Without the nudge, 0.29 of 100 trees would be 28.
+        dropped[index] = ++seen[run] <= share * lengths[run] + 1e-9;
     }
+    return dropped;
 }
 
 AnnotatedTree TreeFile::tree(std::size_t index) const {

@@ -5,6 +5,8 @@
 
 namespace ramify {
 
+constexpr double defaultBurnIn = 0.1;
+
 /// The trees of one file. It holds the text, and parses a tree only when asked for it, so a large sample takes little
 /// more memory than its file.
 class TreeFile {
@@ -12,6 +14,7 @@ public:
     TreeFile(TextFile text, const Job& job);
 
     const std::string& name() const { return m_text.name; }
+    const std::string& text() const { return m_text.text; }
     /// At least 1.
     std::size_t size() const { return m_index.records.size(); }
     const TreeRecord& record(std::size_t index) const { return m_index.records[index]; }
@@ -22,10 +25,14 @@ public:
     /// The trees are the states of an MCMC run, so a burn-in applies to each run.
     bool isTrace() const { return m_index.trace; }
     std::size_t runCount() const;
-    /// Among the first tenth, rounded down, of its run of an MCMC trace.
+    bool isWeighted() const;
+    /// Flags the first `share`, rounded down, of each run of an MCMC trace. Weighted trees are not in time order.
+    std::vector<bool> burnIn(double share) const;
+    /// At the default share.
     bool isBurnIn(std::size_t index) const { return m_burnIn[index]; }
     std::size_t skippedCount() const { return m_index.skippedLines.size(); }
     bool hasMatrix() const { return m_index.hasMatrix; }
+    bool hasRelativeAges() const { return m_index.relativeAges; }
     const std::vector<std::string>& notes() const { return m_index.notes; }
 
 private:

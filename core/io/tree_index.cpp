@@ -148,6 +148,12 @@ public:
         for (TreeRecord& record : m_index.records) {
             record.run = m_index.trace ? record.run : 0;
         }
+        const std::size_t firstTree = m_index.records.empty() ? 0 : m_index.records.front().span.begin;
+        if (std::string_view(m_file.text).substr(0, firstTree).find(relativeAgesComment) != std::string::npos) {
+            m_index.relativeAges = true;
+            m_index.notes.emplace_back(
+                "The file's ages are relative: their unit is the root age of the inferred trees, not a million years.");
+        }
     }
 
     /// RevBayes writes a table with a tree in each row, and the rows of several runs may alternate.

@@ -9,6 +9,11 @@
 
 namespace ramify {
 
+/// Before the trees of a NEXUS file, this says that the root's age was fixed at 1 for lack of calibrations.
+constexpr std::string_view relativeAgesComment = "[&ages=relative]";
+/// The time unit of such trees, whatever the user calls it.
+constexpr std::string_view relativeTimeUnit = "unit of relative time";
+
 enum class Rooting { Unstated, Rooted, Unrooted };
 
 /// What a file says of one tree, apart from the tree itself.
@@ -39,6 +44,8 @@ struct TreeIndex {
     bool trace = false;
     /// The file is NEXUS, and has a matrix of characters too.
     bool hasMatrix = false;
+    /// It has the relativeAgesComment.
+    bool relativeAges = false;
     /// The lines of trees that were cut short, and are left out.
     std::vector<std::size_t> skippedLines;
     std::vector<std::string> notes;

@@ -20,6 +20,9 @@ constexpr double notableMissedShare = 0.05;
 constexpr NodeId mostListedTaxa = 1000;
 /// Drawn to find probable trees that were never sampled, and for an entropy that has no closed form.
 constexpr std::size_t exploringDraws = 2000;
+constexpr std::size_t mostOverlaidTrees = 100;
+/// Over all the trees, so that the figure stays quick to draw and small to save.
+constexpr std::size_t mostOverlaidTips = 10'000;
 
 CredibleSet credibleSetOf(std::vector<double> probabilities) {
     std::sort(probabilities.begin(), probabilities.end(), std::greater());
@@ -64,6 +67,7 @@ public:
     SampleSummary run() && {
         m_result.taxa = m_sample.taxa;
         m_result.rooted = m_sample.rooted;
+        m_result.relativeAges = m_sample.relativeAges;
         m_result.trees = m_sample.trees.size();
         m_result.topologies = m_weighted.size();
         m_result.runs = m_sample.runs;
@@ -77,6 +81,7 @@ public:
         rankTopologies(m_job.part(0.6, 0.7, "Ranking trees"));
         buildSummaryTree();
         listClades();
+        chooseOverlay();
         m_result.drawn = drawnTopologies(*m_fit, m_settings.drawCount, deriveSeed(m_settings.seed, 1), m_job.quiet());
         m_fit.reset();
         if (m_sample.runs.size() > 1) {
@@ -229,6 +234,23 @@ private:
         }
         std::stable_sort(m_result.clades.begin(), m_result.clades.end(),
                          [](const auto& a, const auto& b) { return a.frequency > b.frequency; });
+    }
+
+    void chooseOverlay() {
+        const std::vector<TreeSample::Member>& trees = m_sample.trees;
+        std::vector<double> weights(trees.size());
+        std::ranges::transform(trees, weights.begin(), &TreeSample::Member::weight);
+        const std::size_t most = std::min(mostOverlaidTrees, mostOverlaidTips / m_sample.taxa.size());
+        if (most < 2) {
+            return;
+        }
+        weights = thinnedWeights(weights, most);
+        for (std::size_t index = 0; index < trees.size(); ++index) {
+            if (weights[index] > 0) {
+                m_result.overlay.push_back(
+                    {m_weighted[trees[index].topology].parents(), trees[index].lengths, weights[index]});
+            }
+        }
     }
 
     static bool isNotable(const std::vector<double>& runFrequencies) {

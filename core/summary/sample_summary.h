@@ -15,7 +15,7 @@ struct SummarySettings {
     std::vector<std::filesystem::path> against;
     /// Trees whose probabilities are wanted.
     std::vector<std::filesystem::path> scored;
-    double burnIn = 0.1;
+    double burnIn = defaultBurnIn;
     bool unrooted = false;
     /// By default CCD for rooted samples, and SBN-EM-alpha for unrooted ones.
     std::optional<TreeEstimator> estimator;
@@ -29,6 +29,15 @@ struct ScoredTopology {
     Topology topology;
     double frequency = 0;
     double logProbability = 0;
+};
+
+struct OverlaidTree {
+    /// As in Topology.
+    std::vector<NodeId> parents;
+    /// Empty if the tree lacks any.
+    std::vector<double> lengths;
+    /// Its share among those that are overlaid.
+    double weight = 0;
 };
 
 struct CladeSupport {
@@ -61,6 +70,7 @@ struct RunAgreement {
 struct SampleSummary {
     std::vector<std::string> taxa;
     bool rooted = true;
+    bool relativeAges = false;
     std::size_t trees = 0;
     std::size_t topologies = 0;
     std::vector<SampleRun> runs;
@@ -80,6 +90,8 @@ struct SampleSummary {
     std::optional<TreeDivergence> divergence;
     std::vector<ScoredTopology> scored;
     std::vector<Topology> drawn;
+    /// A few sampled trees, spread evenly over the sample by weight, for drawing.
+    std::vector<OverlaidTree> overlay;
     std::vector<std::string> notes;
     /// Pairs of a code and a message.
     std::vector<std::pair<std::string, std::string>> warnings;

@@ -1,7 +1,6 @@
 #include "summary/summary_files.h"
 
 #include "base/files.h"
-#include "io/table_writer.h"
 
 #include <fmt/core.h>
 
@@ -56,7 +55,8 @@ std::string nexusHeading(const SampleSummary& summary) {
     for (const std::string& name : summary.taxa) {
         text += fmt::format("\t\t{}\n", nexusWord(name));
     }
-    return text + "\t\t;\nEnd;\n\nBegin trees;\n";
+    text += "\t\t;\nEnd;\n\nBegin trees;\n";
+    return summary.relativeAges ? fmt::format("{}\t{}\n", text, relativeAgesComment) : text;
 }
 
 std::string nexusTreeLine(const SampleSummary& summary, std::string_view name, const std::string& newick) {
@@ -89,13 +89,15 @@ std::string summaryCell(double number) {
     return std::isfinite(number) ? fmt::format("{:.10g}", number) : "";
 }
 
-std::string cladeTable(const SampleSummary& summary) {
+} // namespace
+
+std::vector<std::vector<std::string>> cladeRows(const SampleSummary& summary) {
     std::vector<std::string> cells{"size", "frequency", "probability", "in_summary_tree", "age", "age_low", "age_high"};
     for (std::size_t run = 1; run <= summary.runs.size(); ++run) {
         cells.push_back(fmt::format("frequency_run_{}", run));
     }
     cells.emplace_back("taxa");
-    std::string table = tableRow(cells);
+    std::vector<std::vector<std::string>> table{cells};
     for (const CladeSupport& clade : summary.clades) {
         const bool inTree = clade.node != noNode;
         const auto& ages = summary.summary.ages;
@@ -110,22 +112,21 @@ std::string cladeTable(const SampleSummary& summary) {
         for (const std::string& name : taxonNames(clade, summary)) {
             names.append(names.empty() ? "" : " ").append(nexusWord(name));
         }
-        table += tableRow(cells);
+        table.push_back(cells);
     }
     return table;
 }
 
-std::string topologyTable(const std::vector<ScoredTopology>& trees, const SampleSummary& summary) {
-    std::string table = tableRow({"tree", "frequency", "probability", "log_probability", "newick"});
+std::vector<std::vector<std::string>> topologyRows(const std::vector<ScoredTopology>& trees,
+                                                   const SampleSummary& summary) {
+    std::vector<std::vector<std::string>> table{{"tree", "frequency", "probability", "log_probability", "newick"}};
     std::size_t number = 0;
     for (const auto& [topology, frequency, logProbability] : trees) {
-        table += tableRow({std::to_string(++number), summaryCell(frequency), summaryCell(std::exp(logProbability)),
-                           summaryCell(logProbability), topologyNewick(topology, summary)});
+        table.push_back({std::to_string(++number), summaryCell(frequency), summaryCell(std::exp(logProbability)),
+                         summaryCell(logProbability), topologyNewick(topology, summary)});
     }
     return table;
 }
-
-} // namespace
 
 std::string topologyNewick(const Topology& topology, const SampleSummary& summary) {
     return bracketed(summary.rooted ? topology.parents() : withoutRoot(topology.parents()),
@@ -139,17 +140,16 @@ std::vector<std::string> taxonNames(const CladeSupport& clade, const SampleSumma
     return names;
 }
 
-void writeSummaryFiles(const SampleSummary& summary, const std::filesystem::path& folder) {
+std::string summaryNexus(const SampleSummary& summary) {
     const std::string_view kind = summaryKindNames[static_cast<std::size_t>(summary.kind)];
-    writeFile(folder / "summary.tree",
-              nexusHeading(summary) + nexusTreeLine(summary, kind, annotatedNewick(summary)) + "End;\n");
-    writeFile(folder / "clades.csv", cladeTable(summary));
-    writeFile(folder / "trees.csv", topologyTable(summary.top, summary));
-    if (!summary.scored.empty()) {
-        writeFile(folder / "scored.csv", topologyTable(summary.scored, summary));
-    }
+    return nexusHeading(summary) + nexusTreeLine(summary, kind, annotatedNewick(summary)) + "End;\n";
+}
+
+std::vector<std::string> writeSummaryTrees(const SampleSummary& summary, const std::filesystem::path& folder) {
+    std::vector<std::string> names{"summary.tree"};
+    writeFile(folder / names.back(), summaryNexus(summary));
     if (!summary.drawn.empty()) {
-        AtomicFile file(folder / "drawn.trees");
+        AtomicFile file(folder / names.emplace_back("drawn.trees"));
         file.write(nexusHeading(summary));
         std::size_t number = 0;
         for (const Topology& topology : summary.drawn) {
@@ -158,6 +158,7 @@ void writeSummaryFiles(const SampleSummary& summary, const std::filesystem::path
         file.write("End;\n");
         file.commit();
     }
+    return names;
 }
 
 } // namespace ramify

@@ -9,7 +9,15 @@ std::string topologyNewick(const Topology& topology, const SampleSummary& summar
 
 std::vector<std::string> taxonNames(const CladeSupport& clade, const SampleSummary& summary);
 
-/// Writes summary.tree, clades.csv and trees.csv, and where there are such trees scored.csv and drawn.trees.
-void writeSummaryFiles(const SampleSummary& summary, const std::filesystem::path& folder);
+/// The rows of clades.csv, and of trees.csv or scored.csv, the header first.
+std::vector<std::vector<std::string>> cladeRows(const SampleSummary& summary);
+std::vector<std::vector<std::string>> topologyRows(const std::vector<ScoredTopology>& trees,
+                                                   const SampleSummary& summary);
+
+/// The summary tree, with the annotations that FigTree knows from TreeAnnotator.
+std::string summaryNexus(const SampleSummary& summary);
+
+/// Writes summary.tree, and drawn.trees if trees were drawn. Returns the names of those that it wrote.
+std::vector<std::string> writeSummaryTrees(const SampleSummary& summary, const std::filesystem::path& folder);
 
 } // namespace ramify

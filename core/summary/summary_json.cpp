@@ -65,6 +65,7 @@ nlohmann::ordered_json toJson(const SampleSummary& summary) {
                      {"tips", summary.taxa.size()},
                      {"rooted", summary.rooted},
                      {"dated", !summary.summary.ages.empty()},
+                     {"relative_ages", summary.relativeAges},
                      {"estimator", treeEstimatorNames[static_cast<std::size_t>(summary.estimator)]},
                      {"summary_tree", summaryKindNames[static_cast<std::size_t>(summary.kind)]},
                      {"entropy", summary.entropy},

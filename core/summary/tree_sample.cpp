@@ -63,31 +63,19 @@ public:
 
     void read(const TreeFile& file, const Job& job) {
         const std::size_t firstRun = m_sample.runs.size();
-        std::vector<std::size_t> lengths(file.runCount());
-        bool weighted = false;
-        for (std::size_t index = 0; index < file.size(); ++index) {
-            ++lengths[file.record(index).run];
-            weighted = weighted || file.record(index).weight;
+        if (firstRun > 0 && file.hasRelativeAges() != m_sample.relativeAges && m_reading.like == nullptr) {
+            throw InputError({file.name()},
+                             "cannot be pooled with the first file, as only one of them has relative ages.");
         }
+        m_sample.relativeAges = file.hasRelativeAges();
+        const bool weighted = file.isWeighted();
         m_weighted = m_weighted || weighted;
-        const bool trace = file.isTrace() && !weighted;
-        for (std::size_t run = 0; run < lengths.size(); ++run) {
-            // Without the nudge, 0.29 of 100 trees would be 28.
-            const auto share = static_cast<std::size_t>(m_reading.burnIn * static_cast<double>(lengths[run]) + 1e-9);
-            m_sample.runs.push_back({lengths.size() > 1 ? fmt::format("{}, run {}", file.name(), run + 1) : file.name(),
-                                     0, trace ? share : 0});
-        }
+        const TreeSelection kept = afterBurnIn(file, m_reading.burnIn);
+        m_sample.runs.insert(m_sample.runs.end(), kept.runs.begin(), kept.runs.end());
         const std::size_t firstTree = m_sample.trees.size();
-        std::vector<std::size_t> seen(lengths.size());
-        for (std::size_t index = 0; index < file.size(); ++index) {
+        for (const std::size_t index : kept.indices) {
             job.report(static_cast<double>(index) / static_cast<double>(file.size()));
-            const TreeRecord& record = file.record(index);
-            if (weighted && !record.weight) {
-                refuse(file, index, "has no weight, though other trees of the file have one. Give all or none a [&W].");
-            }
-            if (seen[record.run]++ >= m_sample.runs[firstRun + record.run].dropped) {
-                add(file, index, firstRun + record.run);
-            }
+            add(file, index, firstRun + file.record(index).run);
         }
         const auto added = std::span(m_sample.trees).subspan(firstTree);
         if (const auto count = weighted ? countBehindWeights(added) : std::nullopt) {
@@ -98,14 +86,7 @@ public:
         for (const std::string& note : file.notes()) {
             m_sample.notes.push_back(fmt::format("{}: {}", file.name(), note));
         }
-        for (std::size_t run = 0; run < lengths.size() && m_reading.burnIn > 0; ++run) {
-            const SampleRun& entry = m_sample.runs[firstRun + run];
-            m_sample.notes.push_back(
-                trace ? fmt::format("{}: dropped the first {} of {} as burn-in.", entry.name, entry.dropped,
-                                    counted(lengths[run], "tree"))
-                      : fmt::format("{}: no burn-in was dropped, as the trees {}.", entry.name,
-                                    weighted ? "have weights" : "are not named as the states of an MCMC run"));
-        }
+        m_sample.notes.insert(m_sample.notes.end(), kept.notes.begin(), kept.notes.end());
     }
 
     TreeSample finish() && {
@@ -200,7 +181,6 @@ private:
         }
         m_sample.trees.push_back({m_sample.topologies.add(std::move(measured->topology)), run,
                                   file.record(index).weight.value_or(1), std::move(measured->lengths)});
-        ++m_sample.runs[run].trees;
     }
 
     SampleReading m_reading;
@@ -228,7 +208,7 @@ WeightedTopologies TreeSample::weighted(std::optional<std::size_t> run) const {
 
 TreeSample readTreeSample(const std::vector<std::filesystem::path>& files, const SampleReading& reading,
                           const Job& job) {
-    assert(!files.empty() && reading.burnIn >= 0 && reading.burnIn < 1);
+    assert(!files.empty());
     SampleReader reader(reading);
     const auto count = static_cast<double>(files.size());
     double done = 0;

@@ -1,18 +1,12 @@
 #pragma once
 
 #include "base/job.h"
+#include "io/tree_selection.h"
 #include "subsplit/topology.h"
 
 #include <filesystem>
 
 namespace ramify {
-
-struct SampleRun {
-    std::string name;
-    std::size_t trees = 0;
-    /// As burn-in.
-    std::size_t dropped = 0;
-};
 
 /// The trees of one or more files, after burn-in.
 struct TreeSample {
@@ -30,6 +24,7 @@ struct TreeSample {
     /// Sorted, so that nothing depends on the order in a file.
     std::vector<std::string> taxa;
     bool rooted = true;
+    bool relativeAges = false;
     TopologySet topologies;
     std::vector<Member> trees;
     std::vector<SampleRun> runs;
@@ -38,7 +33,7 @@ struct TreeSample {
 
 struct SampleReading {
     /// The share dropped from the start of each run of an MCMC trace; at least 0 and below 1.
-    double burnIn = 0.1;
+    double burnIn = defaultBurnIn;
     /// Take no notice of roots.
     bool unrooted = false;
     /// A sample whose taxa and rooting this one must share.

@@ -46,6 +46,15 @@ private slots:
     void initTestCase() {
         std::filesystem::copy(dataFolder() / "examples/simulated_tree.nwk", m_scratch / "tree.nwk");
         std::filesystem::copy(dataFolder() / "examples/simulated_traits.csv", m_scratch / "traits.csv");
+        std::string sample = "#NEXUS\n[&ages=relative]\nbegin trees;\n";
+        for (int tree = 1; tree <= 5; ++tree) {
+            sample += QString("tree draw_%1 = [&R] "
+                              "((((a:1,b:1):2,(c:2,d:2):1):1,(e:3,f:3):1):%1,(((g:1,h:1):1,i:2):2,j:4):%1);\n")
+                          .arg(tree)
+                          .toStdString();
+        }
+        writeFile(m_scratch / "sample", sample + "end;\n");
+        writeFile(m_scratch / "states.csv", "species,size\na,0\nb,0\nc,1\nd,0\ne,1\nf,1\ng,0\nh,1\ni,0\nj,1\n");
         writeFile(m_scratch / "precious.tsv", "species\tstate\n");
         writeFile(m_scratch / "broken.nwk", "\n((a:1,b:1):1,c:2;");
     }
@@ -67,6 +76,10 @@ private slots:
                                          << 2 << "2,10";
         QTest::newRow("no trait") << "estimate tree.nwk --sampling 1 --model bisse" << 1 << "needs a trait";
         QTest::newRow("unknown network") << "estimate tree.nwk --sampling 1 --network none" << 1 << "bd-cnn-cdv";
+        QTest::newRow("no such shard") << "estimate sample --sampling 1 --shard 0/2 --json" << 2 << "K from 1 to N";
+        QTest::newRow("a shard of one tree")
+            << "estimate tree.nwk --sampling 1 --shard 1/2 --json" << 2 << "several trees";
+        QTest::newRow("no shard") << "merge tree.nwk" << 1 << "is not a shard";
         QTest::newRow("different data") << "compare tree.nwk --traits traits.csv --sampling 1 --models bd,bisse" << 1
                                         << "bd";
     }
@@ -82,8 +95,8 @@ private slots:
 
     void everyCommandExplainsItself() {
         const std::string overview = ramify("--help").output;
-        for (const std::string name : {"assess", "compare", "encode", "estimate", "inspect", "loglik", "networks",
-                                       "simulate", "summarize", "train"}) {
+        for (const std::string name : {"assess", "compare", "encode", "estimate", "inspect", "loglik", "merge",
+                                       "networks", "simulate", "summarize", "train"}) {
             VERIFY_CONTAINS(overview, name);
             VERIFY_CONTAINS(ramify(QString::fromStdString(name) + " --help").output, "Example: ramify " + name);
         }
@@ -150,6 +163,60 @@ private slots:
         QCOMPARE(json["topologies"].toInt(), 2);
         VERIFY_NEAR(json["kl"].toDouble(), -std::log(0.75), 1e-9);
         VERIFY_CONTAINS(readBytes(m_scratch / "summary/summary.tree"), "posterior=0.75");
+
+        QCOMPARE(ramify("summarize sample --draw 3 --out summary").status, 0);
+        QVERIFY(std::filesystem::exists(m_scratch / "summary/drawn.trees"));
+        QVERIFY(!std::filesystem::exists(m_scratch / "summary/runs.csv"));
+        QCOMPARE(ramify("summarize sample --out summary").status, 0);
+        QVERIFY(!std::filesystem::exists(m_scratch / "summary/drawn.trees"));
+        VERIFY_CONTAINS(readBytes(m_scratch / "summary/report.html"), "The most probable trees");
+        VERIFY_CONTAINS(ramify("estimate summary/summary.tree --sampling 1 --method ml --no-checks").output,
+                        "per unit of relative time");
+    }
+
+    void shardsMergeIntoTheResultOfOneRun() {
+        const QString line = "estimate sample --sampling 0.8 --method posterior,ml --no-checks --json ";
+        const Outcome whole = ramify(line + "--out whole");
+        QCOMPARE(whole.json()["per_tree"].toArray().size(), 5);
+        QVERIFY(hasKeys(whole.json()["estimates"][0], {"value", "low", "high", "share_between", "share_within"}));
+        for (const std::string& text :
+             {whole.json()["rate_unit"].toString().toStdString(), readBytes(m_scratch / "whole/estimates.csv"),
+              readBytes(m_scratch / "whole/report.html")}) {
+            VERIFY_CONTAINS(text, "per unit of relative time");
+        }
+        QCOMPARE(ramify(line + "--shard 1/3 --out shards").status, 0);
+        QCOMPARE(ramify(line + "--shard 3/3 --out shards").status, 0);
+        VERIFY_CONTAINS(ramify("merge shards").errors, "1 shard is missing, of 3: 2.");
+        writeFile(m_scratch / "other", ramify(line + "--shard 2/3 --seed 2").output);
+        VERIFY_CONTAINS(ramify("merge shards other").errors, "it has another seed");
+        std::string second = ramify(line + "--shard 2/3 --threads 1").output;
+        writeFile(m_scratch / "second", second);
+        VERIFY_CONTAINS(ramify("merge shards second second").errors, "given twice");
+
+        const Outcome merged = ramify("merge second shards --json --out merged");
+        QCOMPARE(merged.output, whole.output);
+        for (const char* file : {"estimates.csv", "tree_estimates.csv", "intervals.svg", "report.html"}) {
+            QVERIFY2(readBytes(m_scratch / "merged" / file) == readBytes(m_scratch / "whole" / file), file);
+        }
+        writeFile(m_scratch / "second", second.replace(second.find("draw_2"), 6, "draw_7"));
+        VERIFY_CONTAINS(ramify("merge shards second").errors, "damaged");
+    }
+
+    void modelsAreComparedAcrossASample() {
+        const QString line =
+            "compare sample --traits states.csv --sampling 1 --models bisse-null,bisse --trees 2 --json ";
+        const Outcome whole = ramify(line);
+        const QJsonObject json = whole.json();
+        QCOMPARE(json["per_tree"].toArray().size(), 2);
+        QCOMPARE(json["best"].toString(), "bisse-null");
+        QCOMPARE(json["models"][0]["wins"].toDouble(), 1.0);
+        QCOMPARE(json["per_tree"][1]["models"][0]["aicc"],
+                 ramify("compare sample --traits states.csv --sampling 1 --models bisse-null,bisse --json --tree " +
+                        QString::number(json["per_tree"][1]["tree"].toInt()))
+                     .json()["models"][0]["aicc"]);
+        QCOMPARE(ramify(line + "--shard 1/1 --out compared").status, 0);
+        QCOMPARE(ramify("merge compared --json --out compared").output, whole.output);
+        QVERIFY(std::filesystem::exists(m_scratch / "compared/model_wins.pdf"));
     }
 
     void networksSayWhetherTheySuit() {

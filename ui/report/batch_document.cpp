@@ -10,15 +10,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 namespace ramify {
 namespace {
 
 std::string verdictWord(const EstimateResult& result) {
-    constexpr std::array words{"supported", "inconclusive", "no support", "untested"};
     if (result.comparison) {
-        return words[static_cast<int>(result.comparison->verdict)];
+        return verdictName(result.comparison->verdict);
     }
     return result.dataset.states.empty() ? "no trait" : "untested";
 }
@@ -46,13 +44,13 @@ ResultTable batchEstimatesTable(const std::vector<TreeEstimate>& batch) {
                       .title = "Headline estimates",
                       .caption = "With 95% intervals. The CSV file has every method.",
                       .shown = {{"Tree", "Parameter", "Meaning", "Estimate"}},
-                      .exact = {{"tree", "name", "method", "parameter", "value", "low", "high"}}};
+                      .exact = {{"tree", "name", "method", "parameter", "value", "low", "high", "unit"}}};
     for (const TreeEstimate& tree : batch) {
         if (!tree.result) {
             continue;
         }
         for (const Estimate& row : tree.result->estimates) {
-            table.exact.push_back(exactEstimate(row));
+            table.exact.push_back(exactEstimate(row, tree.result->dataset));
             table.exact.back().insert(table.exact.back().begin(), {std::to_string(tree.index + 1), tree.name});
             if (row.method == tree.result->headline) {
                 table.shown.push_back({treeTitle(tree), symbolOf(row.quantity, tree.result->dataset.states.labels),

@@ -3,6 +3,7 @@
 #include "figures/rate_figures.h"
 #include "figures/tree_figures.h"
 #include "figures/wording.h"
+#include "report/data_section.h"
 
 #include <fmt/core.h>
 
@@ -51,7 +52,7 @@ ResultTable fittedRatesTable(const Dataset& dataset, const Comparison& compariso
                       .caption = fmt::format("By maximum likelihood, {}. h1, h2 and so on are hidden classes.",
                                              rateUnit(dataset.settings.timeUnit)),
                       .shown = {{"Model", "Parameter", "Meaning", "Estimate"}},
-                      .exact = {{"model", "parameter", "value", "at_bound"}}};
+                      .exact = {{"model", "parameter", "value", "at_bound", "unit"}}};
     for (const ComparedModel& compared : comparison.models) {
         for (int i = 0; i < compared.model.parameterCount(); ++i) {
             const Quantity& quantity = compared.model.quantities()[i];
@@ -59,7 +60,8 @@ ResultTable fittedRatesTable(const Dataset& dataset, const Comparison& compariso
             const bool atBound = compared.fit.atBound[i];
             table.shown.push_back({compared.model.title(), symbolOf(quantity, dataset.states.labels),
                                    quantity.description, shownNumber(value) + (atBound ? " (at a bound)" : "")});
-            table.exact.push_back({compared.model.name(), quantity.name, exactNumber(value), atBound ? "yes" : "no"});
+            table.exact.push_back({compared.model.name(), quantity.name, exactNumber(value), atBound ? "yes" : "no",
+                                   exactUnit(quantity, dataset)});
         }
     }
     return table;
@@ -75,9 +77,8 @@ void addWarnings(Section& section, const std::vector<Warning>& warnings) {
 
 Section comparisonSection(const Dataset& dataset, const Comparison& comparison,
                           const std::optional<Classification>& classification) {
-    Section section{Section::Topic::Comparison,
-                    "Does the trait affect diversification?",
-                    {Paragraph{comparison.sentence, Paragraph::Tone::Lead}}};
+    Section section{
+        Section::Topic::Comparison, comparisonHeading, {Paragraph{comparison.sentence, Paragraph::Tone::Lead}}};
     addWarnings(section, comparison.warnings);
     ResultTable models = modelsTable(comparison);
     if (classification) {

@@ -1,5 +1,6 @@
 #include "report/data_section.h"
 
+#include "analysis/answer.h"
 #include "base/installation.h"
 #include "figures/tree_figures.h"
 #include "figures/wording.h"
@@ -25,12 +26,6 @@ std::string tipsPerState(const TipStates& states) {
     }
     return states.uncertainCount() == 0 ? text
                                         : fmt::format("{}, {} unknown or ambiguous", text, states.uncertainCount());
-}
-
-void addDataNotes(Section& section, const std::vector<std::string>& notes) {
-    for (const std::string& note : notes) {
-        section.blocks.emplace_back(Paragraph{note, Paragraph::Tone::Note});
-    }
 }
 
 ResultTable unmatchedTable(const JoinPreview& join) {
@@ -62,10 +57,19 @@ std::string sourceName(const DataSettings& settings) {
     return example ? "the simulated example" : settings.treeFile.filename().string();
 }
 
-Section dataSection(const Dataset& dataset) {
+void addNotes(Section& section, const std::vector<std::string>& notes) {
+    for (const std::string& note : notes) {
+        section.blocks.emplace_back(Paragraph{note, Paragraph::Tone::Note});
+    }
+}
+
+std::string exactUnit(const Quantity& quantity, const Dataset& dataset) {
+    return quantity.isRate() ? "per " + timeUnitInWords(dataset.settings.timeUnit) : "";
+}
+
+Section dataSection(const Dataset& dataset, TextRows treeRows) {
     const DataSettings& settings = dataset.settings;
-    const std::string which = settings.treeIndex ? fmt::format(", tree {}", *settings.treeIndex + 1) : "";
-    Facts facts{{{"Tree", fmt::format("{}{}: {}", sourceName(settings), which, tipsAndAge(dataset))}}};
+    Facts facts{std::move(treeRows)};
     if (!dataset.states.empty()) {
         const std::string source =
             settings.traitFile.empty() ? "the tree's annotations" : settings.traitFile.filename().string();
@@ -73,7 +77,15 @@ Section dataSection(const Dataset& dataset) {
             {"Trait", fmt::format("{}, from {}: {}", dataset.traitName, source, tipsPerState(dataset.states))});
     }
     Section section{Section::Topic::Data, "Data", {facts}};
-    addDataNotes(section, dataset.notes);
+    addNotes(section, dataset.notes);
+    return section;
+}
+
+Section dataSection(const Dataset& dataset) {
+    const DataSettings& settings = dataset.settings;
+    const std::string which = settings.treeIndex ? fmt::format(", tree {}", *settings.treeIndex + 1) : "";
+    Section section =
+        dataSection(dataset, {{"Tree", fmt::format("{}{}: {}", sourceName(settings), which, tipsAndAge(dataset))}});
     section.blocks.emplace_back(treeFigure(dataset));
     section.blocks.emplace_back(lineagesFigure(dataset));
     return section;
@@ -98,13 +110,14 @@ Section inspectionSection(const Inspection& inspection, const DataSettings& sett
     }
 
     Section section{Section::Topic::Data, "What was read from " + sourceName(settings), {facts}};
-    addDataNotes(section, inspection.notes);
+    addNotes(section, inspection.notes);
     if (dataset) {
         section.blocks.emplace_back(treeFigure(*dataset));
         section.blocks.emplace_back(lineagesFigure(*dataset));
     } else if (inspection.trees[index].error.empty()) {
         section.blocks.emplace_back(
-            treeFigure(inspection.shown, inspection.shownStates, inspection.trees[index].dated, settings.timeUnit));
+            treeFigure(inspection.shown, inspection.shownStates, inspection.trees[index].dated,
+                       inspection.relativeAges ? std::string(relativeTimeUnit) : settings.timeUnit));
     }
     if (join && join->tipsWithoutRow.size() + join->rowsWithoutTip.size() > 0) {
         section.blocks.emplace_back(unmatchedTable(*join));

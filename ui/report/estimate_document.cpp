@@ -11,7 +11,6 @@
 #include <fmt/core.h>
 
 namespace ramify {
-namespace {
 
 Section answerSection(const EstimateResult& result) {
     Section section{Section::Topic::Result, "Answer for " + sourceName(result.dataset.settings)};
@@ -37,7 +36,7 @@ ResultTable estimatesTable(const EstimateResult& result) {
                           fmt::format("Estimates with 95% intervals; the headline method comes first. Rates are {}.",
                                       rateUnit(result.dataset.settings.timeUnit)),
                       .shown = {{"Parameter", "Meaning"}},
-                      .exact = {{"method", "parameter", "value", "low", "high"}}};
+                      .exact = {{"method", "parameter", "value", "low", "high", "unit"}}};
     const std::vector<Method> methods = methodsOf(result);
     for (const Method method : methods) {
         table.shown[0].push_back(methodTitle(method));
@@ -50,18 +49,18 @@ ResultTable estimatesTable(const EstimateResult& result) {
         }
     }
     for (const Estimate& row : result.estimates) {
-        table.exact.push_back(exactEstimate(row));
+        table.exact.push_back(exactEstimate(row, result.dataset));
     }
     return table;
 }
+
+namespace {
 
 Section ratesSection(const EstimateResult& result) {
     Section section{Section::Topic::Result,
                     (result.model ? "Rates under " : "Estimates of the network ") + result.modelTitle,
                     {intervalFigure(result), estimatesTable(result)}};
-    for (const std::string& note : result.notes) {
-        section.blocks.emplace_back(Paragraph{note, Paragraph::Tone::Note});
-    }
+    addNotes(section, result.notes);
     if (result.posterior) {
         section.blocks.emplace_back(densityFigure(result));
     }
@@ -76,9 +75,9 @@ Section ratesSection(const EstimateResult& result) {
 
 } // namespace
 
-std::vector<std::string> exactEstimate(const Estimate& row) {
-    return {methodName(row.method), row.quantity.name, exactNumber(row.value), exactNumber(row.low),
-            exactNumber(row.high)};
+std::vector<std::string> exactEstimate(const Estimate& row, const Dataset& dataset) {
+    return {methodName(row.method), row.quantity.name,     exactNumber(row.value),
+            exactNumber(row.low),   exactNumber(row.high), exactUnit(row.quantity, dataset)};
 }
 
 Document estimateDocument(const EstimateResult& result) {

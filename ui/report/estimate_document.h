@@ -10,7 +10,10 @@ Document estimateDocument(const EstimateResult& result);
 Document comparisonDocument(const Dataset& dataset, const Comparison& comparison, const CompareSettings& settings,
                             const std::optional<Classification>& classification);
 
-/// As a CSV file has it: method, parameter, value, low and high.
-std::vector<std::string> exactEstimate(const Estimate& row);
+Section answerSection(const EstimateResult& result);
+/// The methods side by side.
+ResultTable estimatesTable(const EstimateResult& result);
+/// As a CSV file has it: method, parameter, value, low, high and unit.
+std::vector<std::string> exactEstimate(const Estimate& row, const Dataset& dataset);
 
 } // namespace ramify

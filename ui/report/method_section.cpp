@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace ramify {
 namespace {
 
@@ -18,13 +20,7 @@ std::string conditioningText(const Conditioning& conditioning, const std::vector
                                                                  : "; root states are weighted by their likelihoods");
 }
 
-} // namespace
-
-std::string deviceText(const std::string& networkDevice) {
-    return networkDevice.empty() || networkDevice == "CPU" ? "CPU" : networkDevice + " for networks, otherwise CPU";
-}
-
-Section methodSection(const EstimateResult& result) {
+TextRows modelRows(const EstimateResult& result) {
     TextRows rows{{"Sampling fraction", describeSampling(result.dataset.states, result.sampling)}};
     if (const std::optional<Model>& model = result.model) {
         rows.push_back(
@@ -33,6 +29,21 @@ Section methodSection(const EstimateResult& result) {
             rows.push_back({"Constraints", constraintsText(model->constraints())});
         }
         rows.push_back({"Conditioned", conditioningText(result.settings.conditioning, model->stateLabels())});
+    }
+    return rows;
+}
+
+constexpr const char* comparisonMethod = "maximum likelihood, with the number of tips as the sample size of AICc";
+
+} // namespace
+
+std::string deviceText(const std::string& networkDevice) {
+    return networkDevice.empty() || networkDevice == "CPU" ? "CPU" : networkDevice + " for networks, otherwise CPU";
+}
+
+Section methodSection(const EstimateResult& result) {
+    TextRows rows = modelRows(result);
+    if (result.model) {
         rows.push_back({"Maximum ln L", fmt::format("{:.2f}", result.loglik)});
     }
     if (result.posterior) {
@@ -58,11 +69,38 @@ Section methodSection(const Dataset& dataset, const Comparison& comparison, cons
                       const std::optional<Classification>& classification) {
     const std::vector<std::string>& labels = dataset.states.labels;
     const TextRows rows{{"Sampling fraction", describeSampling(dataset.states, comparison.sampling)},
-                        {"Method", "maximum likelihood, with the number of tips as the sample size of AICc"},
+                        {"Method", comparisonMethod},
                         {"Conditioned", conditioningText(settings.conditioning, labels)},
                         {"Device", deviceText(classification ? classification->device : "")},
                         {"Seed", std::to_string(settings.seed)}};
     return {Section::Topic::Comparison, methodHeading, {Facts{rows}}};
+}
+
+Section methodSection(const PooledResult& result) {
+    const EstimateResult& overall = result.overall;
+    const bool hasRates = !overall.estimates.empty();
+    const auto said = [&](std::string TreeFinding::*field) {
+        const auto found =
+            std::ranges::find_if(result.trees, [&](const TreeFinding& tree) { return !(tree.*field).empty(); });
+        return found == result.trees.end() ? "" : *found.*field;
+    };
+    TextRows rows = modelRows(overall);
+    if (hasRates) {
+        rows.push_back({"Pooling", "Each tree was analysed on its own. An interval is the central 95% of the mixture "
+                                   "of the trees' distributions, each through that tree's estimate and interval. The "
+                                   "trees keep the weights that their sample gave them."});
+    } else {
+        rows.push_back({"Method", comparisonMethod});
+        rows.push_back({"Conditioned", conditioningText(overall.settings.conditioning, overall.dataset.states.labels)});
+    }
+    for (const auto& [topic, field] : {std::pair{"Prior", &TreeFinding::prior}, {"Network", &TreeFinding::network}}) {
+        if (const std::string text = said(field); !text.empty()) {
+            rows.push_back({topic, text});
+        }
+    }
+    rows.push_back({"Device", deviceText(said(&TreeFinding::device))});
+    rows.push_back({"Seed", std::to_string(overall.settings.seed)});
+    return {hasRates ? Section::Topic::Result : Section::Topic::Comparison, methodHeading, {Facts{rows}}};
 }
 
 } // namespace ramify

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/estimate.h"
+#include "analysis/pooled_result.h"
 #include "report/document.h"
 
 namespace ramify {
@@ -11,6 +11,7 @@ constexpr const char* methodHeading = "How it was run";
 Section methodSection(const EstimateResult& result);
 Section methodSection(const Dataset& dataset, const Comparison& comparison, const CompareSettings& settings,
                       const std::optional<Classification>& classification);
+Section methodSection(const PooledResult& result);
 
 /// The networks' device is empty where none ran.
 std::string deviceText(const std::string& networkDevice);

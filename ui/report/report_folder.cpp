@@ -30,8 +30,9 @@ void replaceFileList(const std::filesystem::path& folder, const std::set<std::st
 
 } // namespace
 
-void writeReportFolder(const Document& document, const std::filesystem::path& folder, const Job& job) {
-    std::set<std::string> written;
+void writeReportFolder(const Document& document, const std::filesystem::path& folder, const Job& job,
+                       const std::vector<std::string>& companions) {
+    std::set<std::string> written(companions.begin(), companions.end());
     const auto write = [&](const std::string& name, std::string_view bytes) {
         writeFile(folder / name, bytes);
         written.insert(name);

@@ -16,7 +16,9 @@ struct TreeEstimate;
 
 /// Each writes the result's tables as CSV, its figures as PDF, SVG and PNG, and a self-contained report.html.
 /// They need a QApplication: see Offscreen in shell/application.h.
-void writeReportFolder(const Document& document, const std::filesystem::path& folder, const Job& job);
+/// `companions` names the files that the caller has put in the folder as part of the same result.
+void writeReportFolder(const Document& document, const std::filesystem::path& folder, const Job& job,
+                       const std::vector<std::string>& companions = {});
 void writeReportFolder(const EstimateResult& result, const std::filesystem::path& folder, const Job& job);
 void writeReportFolder(const Dataset& dataset, const Comparison& comparison,
                        const std::optional<Classification>& classification, const CompareSettings& settings,

@@ -92,7 +92,7 @@ int main(int argc, char** argv) {
             settings.unrooted = unrooted;
             measure(fmt::format("{} trees, {}, {}", trees, unrooted ? "unrooted" : "rooted",
                                 treeEstimatorNames[static_cast<std::size_t>(estimator)]),
-                    [&] { writeSummaryFiles(summariseSample(settings, {}), folder / "summary"); });
+                    [&] { writeSummaryTrees(summariseSample(settings, {}), folder / "summary"); });
         };
         summarise(TreeEstimator::Ccd, false);
         summarise(TreeEstimator::Ccd0, false);

@@ -1,5 +1,6 @@
 #include "base/files.h"
 #include "base/parallel.h"
+#include "io/table_writer.h"
 #include "summary/summary_files.h"
 #include "support/test.h"
 
@@ -96,7 +97,7 @@ private slots:
         const SampleSummary summary = summariseSample(settings, {});
         QCOMPARE(summary.trees, 901U);
         VERIFY_NEAR(summary.summary.ages.back().mean, 86.19582, 1e-5);
-        writeSummaryFiles(summary, m_folder / "primates");
+        writeSummaryTrees(summary, m_folder / "primates");
         const auto theirs = test::referenceData("real/beast2_primates_mcc.tree");
         const auto ours = m_folder / "primates/summary.tree";
         QCOMPARE(readTreeSample({theirs, ours}, {}, {}).topologies.all().size(), 1U);
@@ -248,14 +249,16 @@ private slots:
         settings.drawCount = 50;
         for (const int threads : {1, 2}) {
             withThreads(threads,
-                        [&] { writeSummaryFiles(summariseSample(settings, {}), m_folder / std::to_string(threads)); });
+                        [&] { writeSummaryTrees(summariseSample(settings, {}), m_folder / std::to_string(threads)); });
         }
         QCOMPARE(readBytes(m_folder / "1/drawn.trees"), readBytes(m_folder / "2/drawn.trees"));
         const TreeSample back = readTreeSample({m_folder / "1/summary.tree", m_folder / "1/drawn.trees"}, {}, {});
         QCOMPARE(back.taxa, (std::vector<std::string>{"=1+1", "a b", "it's [x]", "z"}));
         QCOMPARE(back.trees.size(), 51U);
         QCOMPARE(back.topologies.all().size(), 2U);
-        QVERIFY(readBytes(m_folder / "1/clades.csv").find(",=") == std::string::npos);
+        const auto rows = cladeRows(summariseSample(settings, {}));
+        QVERIFY(tableRow(rows.at(1)).find(",=") == std::string::npos);
+        QVERIFY(tableRow(rows.at(2)).find(",=") == std::string::npos);
     }
 };
 

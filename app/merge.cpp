@@ -1,0 +1,26 @@
+#include "analysis/shard_file.h"
+#include "result_output.h"
+#include "sample_run.h"
+
+namespace ramify {
+namespace {
+
+void addMergeOptions(po::options_description& options) {
+    options.add_options()("more", po::value<std::vector<std::string>>()->multitoken()->value_name("SHARD..."),
+                          "further shards, or folders of them");
+    addOutOption(options);
+}
+
+void runMerge(const Arguments& arguments, const Job& job) {
+    const auto more = arguments.get<std::vector<std::string>>("more");
+    std::vector<std::filesystem::path> paths{arguments.operand()};
+    paths.insert(paths.end(), more.begin(), more.end());
+    givePooledResult(arguments, poolShards(readShards(paths)), job);
+}
+
+[[maybe_unused]] const bool mergeRegistered =
+    registerCommand({"merge", "SHARD...", "Pools the shards of estimate or compare into the result of one run",
+                     "ramify merge shards --out results", addMergeOptions, runMerge});
+
+} // namespace
+} // namespace ramify

@@ -1,0 +1,157 @@
+#include "sample_run.h"
+
+#include "analysis/result_json.h"
+#include "analysis/shard_file.h"
+#include "data_options.h"
+#include "io/words.h"
+#include "model_options.h"
+#include "report/pooled_document.h"
+#include "result_output.h"
+#include "tree/wording.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+
+namespace ramify {
+namespace {
+
+std::optional<ShardPlace> shardPlaceOf(const Arguments& arguments) {
+    constexpr double mostShards = 100'000;
+    if (!arguments.has("shard")) {
+        return std::nullopt;
+    }
+    const auto text = arguments.get<std::string>("shard");
+    const auto parts = splitAt(text, "/");
+    const double number = parts.size() == 2 ? toNumber(parts[0]).value_or(0) : 0;
+    const double count = parts.size() == 2 ? toNumber(parts[1]).value_or(0) : 0;
+    if (!(number >= 1 && number <= count && count <= mostShards) || number != std::floor(number) ||
+        count != std::floor(count)) {
+        throw UsageError(fmt::format("--shard takes K/N, with K from 1 to N and N up to {}, such as 3/10", mostShards));
+    }
+    if (!arguments.has("out") && !arguments.json()) {
+        throw UsageError("--shard needs --out or --json, to give merge something to read");
+    }
+    return ShardPlace{static_cast<std::size_t>(number), static_cast<std::size_t>(count)};
+}
+
+std::string percentCell(double share) {
+    return std::isnan(share) ? "-" : fmt::format("{:.1f}%", 100 * share);
+}
+
+void printPooledRates(const PooledResult& result) {
+    const EstimateResult& overall = result.overall;
+    printEstimateTable(overall);
+    std::vector<std::vector<std::string>> rows{{"Share of variance", "Between trees", "Within trees"}};
+    for (std::size_t index = 0; index < overall.quantities.size(); ++index) {
+        const double share = result.sharesBetween[index];
+        rows.push_back({overall.quantities[index].name, percentCell(share), percentCell(1 - share)});
+    }
+    printLine();
+    printTable(rows);
+}
+
+void printPooledComparison(const PooledComparison& comparison) {
+    std::vector<std::vector<std::string>> rows{
+        {"Model", "Trait matters", "Wins", "Parameters", "Mean AICc", "Mean weight", "Classifier"}};
+    for (const ModelScore& score : comparison.models) {
+        rows.push_back({score.name, score.traitDependent ? "yes" : "no", percentCell(score.wins),
+                        std::to_string(score.parameters), fmt::format("{:.2f}", score.aicc),
+                        fmt::format("{:.3f}", score.weight),
+                        std::isnan(score.classifier) ? "-" : fmt::format("{:.3f}", score.classifier)});
+    }
+    printLine();
+    printTable(rows);
+}
+
+void printFailedTrees(const std::vector<TreeFinding>& trees) {
+    for (const TreeFinding& tree : trees) {
+        if (!tree.error.empty()) {
+            printAside(fmt::format("Tree {}", tree.index + 1), tree.error);
+        }
+    }
+}
+
+void giveShard(const Arguments& arguments, const SampleShard& shard) {
+    printFailedTrees(shard.trees);
+    if (arguments.has("out")) {
+        printAside("Shard", writeShard(shard, arguments.get<std::string>("out")).string());
+    }
+    if (arguments.json()) {
+        printLine(shardText(shard));
+    }
+}
+
+} // namespace
+
+void addSampleOptions(po::options_description& options) {
+    addBurnInOption(options);
+    auto add = options.add_options();
+    add("trees", po::value<long>()->value_name("N"),
+        fmt::format("how many trees of a sample to analyse, evenly spread; {} by default", SampleChoice().trees)
+            .c_str());
+    add("shard", textValue("K/N"), "analyse only the K-th of N shares of those trees, for merge to pool");
+}
+
+void refuseSampleOptions(const Arguments& arguments) {
+    for (const char* option : {"burnin", "trees", "shard"}) {
+        if (arguments.has(option)) {
+            throw UsageError(
+                fmt::format("--{} is for pooling a sample of several trees, without --tree or --all-trees", option));
+        }
+    }
+}
+
+std::optional<Dataset> oneTreeOrRunSample(const Arguments& arguments, const DataSettings& data, SampleQuestion question,
+                                          const Job& job) {
+    const SampleChoice choice{burnInOf(arguments),
+                              arguments.has("trees") ? arguments.count("trees", 1) : SampleChoice().trees};
+    const std::optional<ShardPlace> place = shardPlaceOf(arguments);
+    DatasetSeries series(data, OneState::Refuse, job.part(0, 0.01, "Reading"));
+    if (const std::vector<std::size_t> indices = series.indices(); indices.size() == 1) {
+        refuseSampleOptions(arguments);
+        return series.dataset(indices[0]);
+    }
+    const DatedSample sample = datedSample(std::move(series), choice, job.part(0.01, 0.02, "Reading the trees"));
+    question.settings.conditioning = conditioningOf(arguments, sample.first.states.labels);
+    const SampleShard shard =
+        analyseShard(sample, question, place.value_or(ShardPlace()), arguments.get<std::string>("out"),
+                     job.part(0.02, 0.9, fmt::format("Analysing {} trees", sample.trees.size())));
+    if (shard.resumed > 0) {
+        printAside("Resumed", fmt::format("an interrupted run had done {}.", counted(shard.resumed, "tree")));
+    }
+    if (place) {
+        giveShard(arguments, shard);
+    } else {
+        givePooledResult(arguments, poolShards({shard}), job);
+    }
+    discardProgress(shard);
+    return std::nullopt;
+}
+
+void givePooledResult(const Arguments& arguments, const PooledResult& result, const Job& job) {
+    const EstimateResult& overall = result.overall;
+    if (arguments.json()) {
+        printJson(toJson(result));
+    } else {
+        for (const std::string& sentence : overall.answer) {
+            printLine(sentence);
+        }
+        if (!overall.estimates.empty()) {
+            printPooledRates(result);
+        }
+        if (result.comparison) {
+            printPooledComparison(*result.comparison);
+        }
+        printLine(fmt::format("\n{} tips, sampling {}", overall.dataset.tree.tipCount(),
+                              describeSampling(overall.dataset.states, overall.sampling)));
+    }
+    printFailedTrees(result.trees);
+    printAsides(overall);
+    withOutFolder(arguments, job, [&](const std::filesystem::path& folder, const Job& writing) {
+        writeReportFolder(pooledDocument(result), folder, writing);
+    });
+}
+
+} // namespace ramify

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "analysis/pooled_result.h"
+#include "command.h"
+
+namespace ramify {
+
+/// --burnin, --trees and --shard.
+void addSampleOptions(po::options_description& options);
+/// A UsageError if any of them is given.
+void refuseSampleOptions(const Arguments& arguments);
+
+/// The dataset if the file has one tree or one was chosen. Otherwise it puts the question to the sample, with the
+/// conditioning of the arguments, gives out the result or the shard, and returns nothing.
+std::optional<Dataset> oneTreeOrRunSample(const Arguments& arguments, const DataSettings& data, SampleQuestion question,
+                                          const Job& job);
+
+/// Prints the result, and writes it into the folder of --out if there is one.
+void givePooledResult(const Arguments& arguments, const PooledResult& result, const Job& job);
+
+} // namespace ramify

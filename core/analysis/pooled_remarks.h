@@ -1,0 +1,14 @@
+#pragma once
+
+#include "analysis/sample_shard.h"
+
+namespace ramify {
+
+/// Those about the sample as a whole, then the trees' own. What every tree says stands as it is. The rest are counted
+/// by code, with one tree's words as an example. Some tree did not fail.
+std::vector<Warning> pooledWarnings(const std::vector<TreeFinding>& trees);
+
+/// The same for the notes of trees that did not fail.
+std::vector<std::string> pooledNotes(const std::vector<TreeFinding>& trees);
+
+} // namespace ramify

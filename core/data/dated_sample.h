@@ -1,0 +1,41 @@
+#pragma once
+
+#include "data/dataset_series.h"
+
+namespace ramify {
+
+/// Which trees of a sample are analysed.
+struct SampleChoice {
+    /// The share dropped from the start of each run of an MCMC trace; at least 0 and below 1.
+    double burnIn = defaultBurnIn;
+    /// The most that are analysed; at least 1.
+    std::size_t trees = 100;
+
+    bool operator==(const SampleChoice&) const = default;
+};
+
+struct ChosenTree {
+    /// In the file, from 0.
+    std::size_t index = 0;
+    /// Above 0. Those of a sample add up to 1.
+    double weight = 0;
+};
+
+/// Dated trees of the same taxa, of which some are chosen to stand for all.
+struct DatedSample {
+    DatasetSeries series;
+    SampleChoice choice;
+    /// Ascending, and spread evenly over the runs after burn-in, by weight.
+    std::vector<ChosenTree> trees;
+    /// How many they stand for.
+    std::size_t kept = 0;
+    /// Of the first of them that has no fault.
+    Dataset first;
+    /// On burn-in and weights.
+    std::vector<std::string> notes;
+};
+
+/// Trees whose taxa differ, a sample that is mostly undated, and a fault in every chosen tree are InputErrors.
+DatedSample datedSample(DatasetSeries series, const SampleChoice& choice, const Job& job);
+
+} // namespace ramify

@@ -1,0 +1,64 @@
+#include "io/tree_selection.h"
+
+#include "tree/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cassert>
+#include <cmath>
+#include <numeric>
+
+namespace ramify {
+
+TreeSelection afterBurnIn(const TreeFile& file, double share) {
+    assert(share >= 0 && share < 1);
+    const bool weighted = file.isWeighted();
+    const std::vector<bool> dropped = file.burnIn(share);
+    TreeSelection selection{{}, std::vector<SampleRun>(file.runCount()), {}};
+    for (std::size_t index = 0; index < file.size(); ++index) {
+        const TreeRecord& record = file.record(index);
+        if (weighted && !record.weight) {
+            throw InputError(
+                {file.name(), record.span.line},
+                fmt::format("tree {} has no weight, though other trees of the file have one. Give all or none a [&W].",
+                            index + 1));
+        }
+        SampleRun& run = selection.runs[record.run];
+        ++(dropped[index] ? run.dropped : run.trees);
+        if (!dropped[index]) {
+            selection.indices.push_back(index);
+        }
+    }
+    std::size_t number = 0;
+    for (SampleRun& run : selection.runs) {
+        run.name = selection.runs.size() > 1 ? fmt::format("{}, run {}", file.name(), ++number) : file.name();
+        if (share > 0) {
+            selection.notes.push_back(
+                file.isTrace() && !weighted
+                    ? fmt::format("{}: dropped the first {} of {} as burn-in.", run.name, run.dropped,
+                                  counted(run.dropped + run.trees, "tree"))
+                    : fmt::format("{}: no burn-in was dropped, as the trees {}.", run.name,
+                                  weighted ? "have weights" : "are not named as the states of an MCMC run"));
+        }
+    }
+    return selection;
+}
+
+std::vector<double> thinnedWeights(std::span<const double> weights, std::size_t most) {
+    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+    const auto present =
+        static_cast<std::size_t>(std::ranges::count_if(weights, [](double weight) { return weight > 0; }));
+    const auto steps = static_cast<double>(most);
+    std::vector<double> thinned;
+    thinned.reserve(weights.size());
+    double sum = 0;
+    for (const double weight : weights) {
+        const double stepsBefore = std::round(steps * sum / total);
+        sum += weight;
+        thinned.push_back(present <= most ? weight / total : (std::round(steps * sum / total) - stepsBefore) / steps);
+    }
+    return thinned;
+}
+
+} // namespace ramify

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "analysis/pooled_result.h"
+#include "figures/figure.h"
+
+namespace ramify {
+
+/// Each tree's interval by the headline method, over the pooled one, in a panel for each quantity.
+Figure treeIntervalsFigure(const PooledResult& result);
+
+Figure winsFigure(const PooledComparison& comparison);
+
+} // namespace ramify

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "report/document.h"
+#include "summary/sample_summary.h"
+
+namespace ramify {
+
+/// All its sections have the topic Result.
+Document summaryDocument(const SampleSummary& summary);
+
+/// The sample and its fit in a few rows, each a topic and its text.
+TextRows summaryFacts(const SampleSummary& summary);
+
+} // namespace ramify
