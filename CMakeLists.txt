@@ -34,3 +34,4 @@ file(CREATE_LINK "${PROJECT_SOURCE_DIR}/models" "${PROJECT_BINARY_DIR}/share/ram
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/resources/examples" "${PROJECT_BINARY_DIR}/share/ramify/examples" SYMBOLIC)
 
 ramify_subfolders()
+include(cmake/Install.cmake)

@@ -84,6 +84,14 @@ const std::vector<Command>& commands() {
     return registeredCommands();
 }
 
+void addCommonOptions(po::options_description& options) {
+    auto add = options.add_options();
+    add("json", "print one JSON object");
+    add("seed", countValue(1), "the same seed gives the same result");
+    add("threads", countValue(0), "0 uses every core");
+    add("help,h", "print this help");
+}
+
 po::typed_value<std::string>* textValue(const char* name) {
     return po::value<std::string>()->value_name(name);
 }

@@ -53,7 +53,7 @@ private:
     po::variables_map m_values;
 };
 
-/// One subcommand. Every one also takes --help, --json, --seed and --threads.
+/// One subcommand.
 struct Command {
     std::string name;
     /// What the file named without an option is called in the usage line, such as TREE or, if it is optional, [TREE];
@@ -70,6 +70,9 @@ struct Command {
 bool registerCommand(Command command);
 /// By name.
 const std::vector<Command>& commands();
+
+/// The options that every command takes.
+void addCommonOptions(po::options_description& options);
 
 /// The value of an option, which the help calls `name`.
 po::typed_value<std::string>* textValue(const char* name);

@@ -2,6 +2,10 @@
 #include "base/installation.h"
 #include "base/parallel.h"
 #include "command.h"
+#include "interruption.h"
+#include "man_page.h"
+#include "model_options.h"
+#include "neural/module_loader.h"
 #include "shell/application.h"
 #include "terminal.h"
 
@@ -10,6 +14,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <iostream>
 
@@ -20,7 +25,8 @@ void printOverview() {
     printLine("Ramify estimates speciation and extinction rates from a dated tree and a trait table.\n");
     printLine("Usage: ramify [FILE...]          opens the window");
     printLine("       ramify --example          opens it on the bundled example");
-    printLine("       ramify COMMAND --help     explains a command\n");
+    printLine("       ramify COMMAND --help     explains a command");
+    printLine("       ramify --man              prints the man page, in roff\n");
     for (const Command& command : commands()) {
         printLine(fmt::format("  {:<10}{}", command.name, command.summary));
     }
@@ -29,11 +35,7 @@ void printOverview() {
 void runCommand(const Command& command, const std::vector<std::string>& words) {
     po::options_description options("Options", 100);
     command.addOptions(options);
-    auto add = options.add_options();
-    add("json", "print one JSON object");
-    add("seed", countValue(1), "the same seed gives the same result");
-    add("threads", countValue(0), "0 uses every core");
-    add("help,h", "print this help");
+    addCommonOptions(options);
 
     po::options_description accepted = options;
     po::positional_options_description positional;
@@ -59,8 +61,10 @@ void runCommand(const Command& command, const std::vector<std::string>& words) {
     if (!command.operand.empty() && !command.operand.starts_with('[') && !arguments.has("operand")) {
         throw UsageError(fmt::format("{} is missing, as in: {}", command.operand, command.example));
     }
+    requireKnownModels(arguments);
+    const Job job = terminalJob(stopOnInterrupt());
     withThreads(static_cast<int>(std::min<std::size_t>(arguments.count("threads", 0), 1U << 16U)),
-                [&] { command.run(arguments, terminalJob()); });
+                [&] { command.run(arguments, job); });
     clearProgress();
     if (std::fflush(stdout) != 0) {
         throw InputError("the result could not be written to standard output");
@@ -92,6 +96,13 @@ int dispatch(int argc, char** argv) {
         printLine(fmt::format("Ramify {}", version()));
         return 0;
     }
+    if (first == "--man") {
+        std::cout << manPage();
+        return 0;
+    }
+    if (const char* module = std::getenv("RAMIFY_NETWORK_MODULE")) {
+        selectModule(module);
+    }
     for (const Command& command : commands()) {
         if (command.name == first) {
             runCommand(command, {argv + 2, argv + argc});
@@ -116,6 +127,9 @@ int main(int argc, char** argv) {
         return ramify::reportBadUsage(error);
     } catch (const ramify::po::error& error) {
         return ramify::reportBadUsage(error);
+    } catch (const ramify::Cancelled&) {
+        ramify::printAside("Stopped", "by Ctrl-C.");
+        return 128 + SIGINT;
     } catch (const std::exception& error) {
         ramify::printAside("Error", error.what());
         return 1;

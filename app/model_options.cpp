@@ -1,6 +1,7 @@
 #include "model_options.h"
 
 #include "base/error.h"
+#include "model/catalogue.h"
 #include "tree/wording.h"
 
 #include <fmt/core.h>
@@ -8,6 +9,20 @@
 #include <algorithm>
 
 namespace ramify {
+
+void requireKnownModels(const Arguments& arguments) {
+    // Another simulator's set, and a network trained on one, may call their model anything.
+    if (arguments.has("from") || arguments.has("network")) {
+        return;
+    }
+    for (const char* option : {"model", "models"}) {
+        for (const std::string& name : arguments.list(option)) {
+            if (std::ranges::count(modelCatalogue(), name, &ModelEntry::name) == 0) {
+                throw UsageError(fmt::format("there is no model '{}'; choose one of {}", excerpt(name), modelNames()));
+            }
+        }
+    }
+}
 
 void addConditioningOptions(po::options_description& options) {
     auto add = options.add_options();

@@ -9,6 +9,9 @@
 
 namespace ramify {
 
+/// A UsageError if --model or --models names none of the catalogue.
+void requireKnownModels(const Arguments& arguments);
+
 /// --root and --no-survival.
 void addConditioningOptions(po::options_description& options);
 /// A --root that names none of `stateLabels` is an InputError.

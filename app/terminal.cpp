@@ -2,33 +2,46 @@
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
+#include <mutex>
 
 namespace ramify {
 namespace {
 
-bool showsProgress() {
-    static const bool terminal = isatty(STDERR_FILENO) != 0;
-    return terminal;
+std::mutex progressMutex;
+std::string shownProgress;
+
+/// Never as wide as the terminal, because a line that wraps cannot be overwritten.
+void showProgress(double done, const std::string& stage) {
+    constexpr std::size_t barWidth = 24;
+    const auto percent = static_cast<std::size_t>(100 * std::clamp(done, 0.0, 1.0));
+    std::string line =
+        fmt::format("[{:<{}}] {:3}% {}", std::string(percent * barWidth / 100, '#'), barWidth, percent, stage);
+    if (winsize size{}; ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) {
+        line = fmt::format("{:.{}}", line, size.ws_col - 1);
+    }
+    const std::scoped_lock lock(progressMutex);
+    if (line != shownProgress) {
+        fmt::print(stderr, "\r{}\033[K", line);
+        shownProgress = line;
+    }
 }
 
 } // namespace
 
-Job terminalJob() {
-    if (!showsProgress()) {
-        return {};
-    }
-    return {{}, [](double done, const std::string& stage) {
-                fmt::print(stderr, "\r\033[K{:3.0f}% {}", 100 * done, stage);
-            }};
+Job terminalJob(std::stop_token stop) {
+    return {std::move(stop), isatty(STDERR_FILENO) != 0 ? showProgress : Job::Listener()};
 }
 
 void clearProgress() {
-    if (showsProgress()) {
+    const std::scoped_lock lock(progressMutex);
+    if (!shownProgress.empty()) {
         fmt::print(stderr, "\r\033[K");
+        shownProgress.clear();
     }
 }
 

@@ -9,8 +9,8 @@
 
 namespace ramify {
 
-/// A job that shows its progress on standard error if that is a terminal.
-Job terminalJob();
+/// A job that shows a progress bar on standard error if that is a terminal.
+Job terminalJob(std::stop_token stop);
 
 /// These write to standard output. The first row of a table is its header.
 void printLine(const std::string& text = {});

@@ -1,27 +1,13 @@
 #include "neural/module.h"
 
 #include "base/error.h"
-#include "base/installation.h"
+#include "neural/module_loader.h"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 
 namespace ramify {
-namespace {
-
-/// The module is never unloaded, because LibTorch's threads outlive its networks.
-decltype(&ramifyCreateBackend) loadModule() {
-    void* module = dlopen((moduleFolder() / "libramify_torch.so").c_str(), RTLD_LAZY | RTLD_LOCAL);
-    void* entry = module != nullptr ? dlsym(module, "ramifyCreateBackend") : nullptr;
-    if (entry == nullptr) {
-        throw InputError(fmt::format("The part of Ramify that runs networks cannot be loaded: {}", dlerror()));
-    }
-    return reinterpret_cast<decltype(&ramifyCreateBackend)>(entry);
-}
-
-} // namespace
 
 Device deviceNamed(std::string_view name) {
     if (name == "auto") {
@@ -34,8 +20,7 @@ Device deviceNamed(std::string_view name) {
 }
 
 std::unique_ptr<Backend> createBackend(const Layout& layout, Device device, std::uint64_t seed) {
-    static const auto create = loadModule();
-    std::unique_ptr<Backend> backend(create(layout, device, seed));
+    std::unique_ptr<Backend> backend(moduleEntry()(layout, device, seed));
     if (!backend) {
         throw InputError("The device cuda was asked for, but this machine has no CUDA device, or this build's LibTorch "
                          "has no CUDA. Choose the device auto or cpu.");

@@ -48,7 +48,9 @@ TreeCamera TreeNavigator::centredOn(const TreeCamera& camera, double depth, doub
 
 TreeCamera TreeNavigator::onNames(TreeCamera camera) const {
     const TreeProjection before = m_tree.project(m_area, camera);
-    const double row = before.under(before.plot().center()).y();
+    // The centre of a whole circle is on no row. At nine o'clock the names are level.
+    const double last = m_tree.layout().rowCount() - 1;
+    const double row = before.zoomed() ? std::clamp(before.under(before.plot().center()).y(), 0.0, last) : last / 2;
     camera.zoomY = zoomForPitch(figureLineHeight + 1);
     return centredOn(bounded(camera), before.whole().far, row);
 }

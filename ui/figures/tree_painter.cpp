@@ -58,7 +58,7 @@ TreePainter::TreePainter(const Figure& figure, const Look& look)
         }
     }
     m_whole.near -= m_whole.far > m_whole.near ? 0.02 * (m_whole.far - m_whole.near) : 1;
-    const double room = (m_style.circular ? 0.5 : 0.7) + 0.005 * m_layout.rowCount();
+    const double room = (m_style.circular ? 0.5 : 0.7) + std::min(3.0, 0.005 * m_layout.rowCount());
     m_whole.top = -room;
     m_whole.bottom = m_layout.rowCount() - 1 + room;
 }
