@@ -25,10 +25,7 @@ void addCompareOptions(po::options_description& options) {
 void runCompare(const Arguments& arguments, const Job& job) {
     CompareSettings settings{arguments.list("models"), samplingSettings(arguments), {}, arguments.seed()};
     const std::string device = deviceOf(arguments);
-    SampleQuestion question{{}, settings.models};
-    question.settings.sampling = settings.sampling;
-    question.settings.seed = settings.seed;
-    question.settings.device = device;
+    SampleQuestion question = comparisonQuestion(settings, device);
     if (arguments.has("no-classifier")) {
         question.settings.methods = {Method::MaximumLikelihood};
     }

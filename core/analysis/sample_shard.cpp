@@ -110,6 +110,15 @@ SampleStudy studyOf(const DatedSample& sample, const SampleQuestion& question) {
 
 } // namespace
 
+SampleQuestion comparisonQuestion(const CompareSettings& settings, const std::string& device) {
+    SampleQuestion question{{}, settings.models};
+    question.settings.sampling = settings.sampling;
+    question.settings.conditioning = settings.conditioning;
+    question.settings.seed = settings.seed;
+    question.settings.device = device;
+    return question;
+}
+
 SampleShard analyseShard(const DatedSample& sample, const SampleQuestion& question, const ShardPlace& place,
                          const std::filesystem::path& folder, const Job& job) {
     SampleShard shard{studyOf(sample, question), place, {}};

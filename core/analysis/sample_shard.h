@@ -17,6 +17,8 @@ struct SampleQuestion {
     std::optional<std::vector<std::string>> comparedModels = {};
 };
 
+SampleQuestion comparisonQuestion(const CompareSettings& settings, const std::string& device);
+
 /// What one method gives on one tree.
 struct MethodCurves {
     Method method = Method::MaximumLikelihood;

@@ -8,6 +8,8 @@ namespace ramify {
 enum class SummaryKind { Map, Mcc, Majority };
 /// In the order of SummaryKind.
 constexpr std::array<std::string_view, 3> summaryKindNames{"map", "mcc", "majority"};
+constexpr std::array<std::string_view, 3> summaryKindTitles{"Most probable (MAP)", "Maximum clade credibility",
+                                                            "Majority-rule"};
 
 struct SummarySettings {
     std::vector<std::filesystem::path> files;
@@ -23,6 +25,8 @@ struct SummarySettings {
     std::size_t topCount = 10;
     std::size_t drawCount = 0;
     std::uint64_t seed = 1;
+
+    bool operator==(const SummarySettings&) const = default;
 };
 
 struct ScoredTopology {

@@ -41,7 +41,7 @@ private slots:
 
         user.click("estimates.csv");
         user.giveFile(user.folder / "rates");
-        QVERIFY(readBytes(user.folder / "rates.csv").starts_with("method,parameter,value,low,high\n"));
+        QVERIFY(readBytes(user.folder / "rates.csv").starts_with("method,parameter,value,low,high,unit\n"));
         user.click("intervals.pdf");
         user.giveFile(user.folder / "intervals.pdf");
         QVERIFY(readBytes(user.folder / "intervals.pdf").starts_with("%PDF"));

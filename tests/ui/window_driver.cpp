@@ -21,6 +21,7 @@ namespace {
 
 Project projectIn(const std::filesystem::path& home) {
     qputenv("XDG_DATA_HOME", home.c_str());
+    qputenv("XDG_CACHE_HOME", (home / "cache").c_str());
     return {};
 }
 

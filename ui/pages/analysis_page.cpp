@@ -1,8 +1,13 @@
 #include "pages/analysis_page.h"
 
+#include "pages/burn_in_box.h"
+#include "widgets/controls.h"
 #include "widgets/task_view.h"
 
+#include <QCheckBox>
+#include <QFormLayout>
 #include <QPushButton>
+#include <QSpinBox>
 
 namespace ramify {
 
@@ -20,6 +25,46 @@ AnalysisPage::AnalysisPage(const QString& introduction, const Role& role, StudyD
     };
     connect(&study, &StudyData::changed, this, refresh);
     connect(&role.task, &Task::changed, this, refresh);
+    refresh();
+}
+
+void AnalysisPage::addSampleSettings(Project& project) {
+    StudyData& study = project.data();
+    const int firstRow = form().rowCount();
+    addGroupTitle("Tree sample");
+    auto* across = new QCheckBox("Across the sample");
+    across->setObjectName("acrossSample");
+    connect(across, &QCheckBox::clicked, this, [&study](bool on) {
+        if (on) {
+            study.chooseSample();
+        } else {
+            study.chooseTree(study.reading()->inspection.trees.size() - 1);
+        }
+    });
+    addSetting({}, across,
+               "Pools the results of many trees, so that they carry the uncertainty of the tree. Otherwise the Data "
+               "page says which tree is used.");
+    QSpinBox* burnIn = burnInBox(project.sample());
+    addSetting("Burn-in", burnIn, burnInTip);
+    QSpinBox* trees = countBox("sampleTrees", 1, static_cast<int>(project.sampleChoice().trees));
+    connect(trees, &QSpinBox::valueChanged, this, [&project](int count) { project.setSampleTrees(count); });
+    addSetting("Trees", trees,
+               "How many trees are analysed, spread evenly over the sample. A run that is cancelled goes on where it "
+               "stopped.");
+
+    const auto refresh = [=, this, endRow = form().rowCount(), &project, &study] {
+        for (int row = firstRow; row < endRow; ++row) {
+            form().setRowVisible(row, study.isSample());
+        }
+        across->setChecked(study.acrossSample());
+        burnIn->setEnabled(study.acrossSample());
+        trees->setEnabled(study.acrossSample());
+        if (const auto count = static_cast<int>(project.sampleChoice().trees); trees->value() != count) {
+            trees->setValue(count);
+        }
+    };
+    connect(&study, &StudyData::changed, this, refresh);
+    connect(&project, &Project::settingsChanged, this, refresh);
     refresh();
 }
 

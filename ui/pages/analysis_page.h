@@ -21,6 +21,9 @@ protected:
     };
 
     AnalysisPage(const QString& introduction, const Role& role, StudyData& study, Exporter& exporter);
+
+    /// They show only while the data are a sample of trees.
+    void addSampleSettings(Project& project);
 };
 
 } // namespace ramify

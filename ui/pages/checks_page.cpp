@@ -9,11 +9,12 @@
 namespace ramify {
 
 ChecksPage::ChecksPage(Project& project, Exporter& exporter)
-    : AnalysisPage("How far the rates can be trusted. The checks run whenever rates are estimated.",
-                   {project.rates(), Section::Topic::Checks, "Estimate rates and check",
-                    "No checks to show yet. They come with the rates of a single tree.",
-                    [&project] { return project.data().need(); }, [&project] { project.runRates(); }},
-                   project.data(), exporter) {
+    : AnalysisPage(
+          "How far the rates can be trusted. The checks run whenever rates are estimated.",
+          {project.rates(), Section::Topic::Checks, "Estimate rates and check",
+           "No checks to show yet. They come with the rates of a single tree, and in brief with those across a sample.",
+           [&project] { return project.data().need(); }, [&project] { project.runRates(); }},
+          project.data(), exporter) {
     const auto explain = [this](const QString& title, const QString& text) {
         addGroupTitle(title);
         form().addRow(plainLabel(text, "hint"));

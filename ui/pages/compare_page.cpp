@@ -17,6 +17,7 @@ ComparePage::ComparePage(Project& project, Exporter& exporter)
                     [&project] { project.runComparison(); }},
                    project.data(), exporter),
       m_project(project) {
+    addSampleSettings(project);
     addGroupTitle("Models");
     for (const ModelEntry& entry : modelCatalogue()) {
         if (entry.maxStates > 0) {

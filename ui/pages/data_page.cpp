@@ -21,6 +21,7 @@ namespace ramify {
 namespace {
 
 constexpr const char* everyTree = "all";
+constexpr const char* wholeSample = "sample";
 
 QString withCount(const QString& text, std::size_t count) {
     return count == 0 ? text + "…" : QString("%1 (%2)…").arg(text).arg(count);
@@ -57,9 +58,14 @@ void DataPage::addFileSettings() {
     m_treeChoice->setPlaceholderText("Choose a tree");
     connect(m_treeChoice, &QComboBox::activated, this, [this] {
         const QString value = m_treeChoice->currentData().toString();
-        m_study.chooseTree(value == everyTree ? std::nullopt : std::optional<std::size_t>(value.toULongLong()));
+        if (value == wholeSample) {
+            m_study.chooseSample();
+        } else {
+            m_study.chooseTree(value == everyTree ? std::nullopt : std::optional<std::size_t>(value.toULongLong()));
+        }
     });
-    addSetting("Which", m_treeChoice, "Analyse one tree of the file, or each of them in turn.");
+    addSetting("Which", m_treeChoice,
+               "Pool the results across a sample, or analyse one tree of the file, or each in turn.");
 
     m_traitFile = new FileButton("traitFile");
     connect(m_traitFile, &QPushButton::clicked, this, [this] {
@@ -168,7 +174,7 @@ void DataPage::refresh() {
     m_traitFile->setFile(settings.traitFile);
     m_closeTraits->setVisible(!settings.traitFile.empty());
     m_sampling->setEnabled(reading != nullptr);
-    m_timeUnit->setEnabled(reading != nullptr);
+    m_timeUnit->setEnabled(reading && !reading->inspection.relativeAges);
 
     // Tips can be picked once it is settled which taxa there are.
     const bool tipsKnown = reading && (reading->inspection.sameTaxa || settings.treeIndex);
@@ -177,7 +183,7 @@ void DataPage::refresh() {
     m_clade->setEnabled(tipsKnown);
     m_clade->setText(settings.clade.empty() ? "Keep a clade…" : "Change the clade…");
     m_repair->setChecked(settings.repair);
-    form().setRowVisible(m_repair, settings.repair || m_study.allTrees());
+    form().setRowVisible(m_repair, settings.repair || m_study.allTrees() || m_study.acrossSample());
     m_next->setEnabled(m_study.need().empty());
 
     m_view->setDocument(reading ? std::shared_ptr<const Document>(reading, &reading->document) : nullptr);
@@ -200,9 +206,15 @@ void DataPage::refreshTreeChoice() {
                 QString::fromStdString(std::to_string(i + 1) + ". " + excerpt(trees[i].name) + " (" + size + ')'),
                 QString::number(i));
         }
-        const std::optional<std::size_t>& index = m_study.settings().treeIndex;
-        setChoices(*m_treeChoice, choices, index ? QString::number(*index) : m_study.allTrees() ? everyTree : "");
+        if (m_study.isSample()) {
+            choices.prepend({"Across the sample", wholeSample});
+        }
+        setChoices(*m_treeChoice, choices, {});
     }
+    const std::optional<std::size_t>& index = m_study.settings().treeIndex;
+    m_treeChoice->setCurrentIndex(m_treeChoice->findData(index                ? QString::number(*index)
+                                                         : m_study.allTrees() ? everyTree
+                                                                              : wholeSample));
     m_listed = reading;
 }
 

@@ -27,6 +27,7 @@ RatesPage::RatesPage(Project& project, Exporter& exporter)
                     [&project] { project.runRates(); }},
                    project.data(), exporter),
       m_project(project) {
+    addSampleSettings(project);
     addModelSettings();
     addAssumptions();
     connect(&project, &Project::settingsChanged, this, &RatesPage::refresh);

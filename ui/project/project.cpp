@@ -4,6 +4,9 @@
 #include "model/catalogue.h"
 #include "report/batch_document.h"
 #include "report/estimate_document.h"
+#include "report/pooled_document.h"
+
+#include <QStandardPaths>
 
 #include <algorithm>
 #include <utility>
@@ -13,6 +16,7 @@ namespace ramify {
 Project::Project() {
     connect(&m_data, &StudyData::replaced, this, [this] {
         m_runWhenRead = false;
+        m_newTrees = true;
         m_rates.clear();
         m_comparison.clear();
         forgetAssumptions();
@@ -20,6 +24,7 @@ Project::Project() {
     connect(&m_data, &StudyData::edited, &m_rates, &Task::invalidate);
     connect(&m_data, &StudyData::edited, &m_comparison, &Task::invalidate);
     connect(&m_data, &StudyData::changed, this, &Project::followData);
+    connect(&m_sample, &SampleRuns::burnInChanged, this, &Project::sampleChoiceChanged);
     connect(&m_rates, &Task::finished, this, [this] {
         if (!m_rates.outOfDate() && m_rates.document()->covers(Section::Topic::Comparison) &&
             std::ranges::is_permutation(m_comparedModels, defaultComparison(static_cast<int>(m_stateLabels.size())))) {
@@ -55,6 +60,10 @@ void Project::followData() {
     if (const Trait trait{data.traitFile, data.traitColumn, data.mergedStates}; trait != m_trait) {
         m_trait = trait;
         forgetAssumptions();
+    }
+    if (std::exchange(m_newTrees, false) && m_data.isSample() &&
+        std::ranges::count(m_sample.settings().files, data.treeFile) == 0) {
+        m_sample.open({data.treeFile});
     }
     if (std::exchange(m_runWhenRead, false) && m_data.need().empty()) {
         runRates();
@@ -93,6 +102,28 @@ void Project::setComparedModels(const std::vector<std::string>& models) {
     emit settingsChanged();
 }
 
+void Project::setSampleTrees(std::size_t count) {
+    if (std::exchange(m_sampleTrees, count) != count) {
+        sampleChoiceChanged();
+    }
+}
+
+void Project::sampleChoiceChanged() {
+    if (m_data.acrossSample()) {
+        m_rates.invalidate();
+        m_comparison.invalidate();
+    }
+    emit settingsChanged();
+}
+
+void Project::runAcrossSample(Task& task, const SampleQuestion& question) {
+    const std::filesystem::path cache =
+        QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation).toStdString();
+    task.run([data = m_data.settings(), choice = sampleChoice(), question, cache](const Job& job) {
+        return pooledDocument(analyseSample(data, choice, question, cache / "ramify", job));
+    });
+}
+
 std::vector<ModelEntry> Project::suitableModels() const {
     std::vector<ModelEntry> models = modelCatalogue();
     const auto states = std::ssize(m_stateLabels);
@@ -109,7 +140,9 @@ std::string Project::modelName() const {
 void Project::runRates() {
     EstimateSettings settings = m_settings;
     settings.sampling = m_data.sampling();
-    if (m_data.allTrees()) {
+    if (m_data.acrossSample()) {
+        runAcrossSample(m_rates, {settings});
+    } else if (m_data.allTrees()) {
         m_rates.run([data = m_data.settings(), settings](const Job& job) {
             return batchDocument(estimateEachTree(data, settings, job));
         });
@@ -124,7 +157,7 @@ std::string Project::comparisonNeed() const {
     if (m_data.allTrees()) {
         return "Choose one tree to compare models on. For all trees, the Rates page gives the verdict of each.";
     }
-    if (m_data.dataset() && m_stateLabels.empty()) {
+    if ((m_data.dataset() || (m_data.acrossSample() && m_data.obstacle() == nullptr)) && m_stateLabels.empty()) {
         return "Comparing models needs a trait. Open a table with the state of each species.";
     }
     if (m_data.need().empty() && m_comparedModels.size() < 2) {
@@ -135,6 +168,10 @@ std::string Project::comparisonNeed() const {
 
 void Project::runComparison() {
     const CompareSettings settings{m_comparedModels, m_data.sampling(), m_settings.conditioning, m_settings.seed};
+    if (m_data.acrossSample()) {
+        runAcrossSample(m_comparison, comparisonQuestion(settings, m_settings.device));
+        return;
+    }
     m_comparison.run([dataset = m_data.dataset(), settings, device = m_settings.device](const Job& job) {
         const Comparison comparison = compare(*dataset, settings, job.part(0, 0.95, {}));
         return comparisonDocument(

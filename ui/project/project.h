@@ -1,7 +1,9 @@
 #pragma once
 
 #include "analysis/estimate.h"
+#include "data/dated_sample.h"
 #include "project/job_runner.h"
+#include "project/sample_runs.h"
 #include "project/study_data.h"
 #include "project/task.h"
 #include "project/workbench.h"
@@ -9,6 +11,8 @@
 #include <tuple>
 
 namespace ramify {
+
+struct SampleQuestion;
 
 /// All that the window works on: the data, the settings, and the tasks with their results. It has no widgets.
 class Project : public QObject {
@@ -19,6 +23,8 @@ public:
 
     JobRunner& jobs() { return m_jobs; }
     StudyData& data() { return m_data; }
+    /// A sample that is opened as the data is opened here too.
+    SampleRuns& sample() { return m_sample; }
     Workbench& workbench() { return m_workbench; }
     /// The estimates with their checks.
     Task& rates() { return m_rates; }
@@ -31,6 +37,9 @@ public:
     void chooseModel(const std::string& model, const std::string& network);
     const std::vector<std::string>& comparedModels() const { return m_comparedModels; }
     void setComparedModels(const std::vector<std::string>& models);
+    /// For results across a sample. The burn-in is that of sample().
+    SampleChoice sampleChoice() const { return {m_sample.settings().burnIn, m_sampleTrees}; }
+    void setSampleTrees(std::size_t count);
 
     /// The models that take the trait as it was read.
     std::vector<ModelEntry> suitableModels() const;
@@ -55,9 +64,12 @@ private:
     /// Tied and fixed rates and the root's state are claims about one tree and trait, and do not hold for another.
     void forgetAssumptions();
     void followData();
+    void sampleChoiceChanged();
+    void runAcrossSample(Task& task, const SampleQuestion& question);
 
     JobRunner m_jobs;
     StudyData m_data{m_jobs};
+    SampleRuns m_sample{m_jobs};
     Workbench m_workbench{m_jobs};
     Task m_rates{m_jobs, "Estimating rates"};
     Task m_comparison{m_jobs, "Comparing models"};
@@ -67,6 +79,9 @@ private:
     std::vector<std::string> m_stateLabels;
     Trait m_trait;
     bool m_runWhenRead = false;
+    /// The tree file has not been read since it was opened.
+    bool m_newTrees = false;
+    std::size_t m_sampleTrees = SampleChoice().trees;
 };
 
 } // namespace ramify

@@ -5,6 +5,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
 namespace ramify {
 namespace {
 
@@ -20,9 +23,10 @@ DataSettings sortFiles(const std::vector<std::filesystem::path>& files, const Jo
         }
         std::filesystem::path& role = kind == FileKind::Trees ? sorted.treeFile : sorted.traitFile;
         if (!role.empty() && role != file) {
-            throw InputError(fmt::format("Both {} and {} hold {}. Open one tree file and one table at a time.",
-                                         role.filename().string(), file.filename().string(),
-                                         kind == FileKind::Trees ? "trees" : "a table"));
+            throw InputError(fmt::format(
+                "Both {} and {} hold {}. Open one tree file and one table at a time{}.", role.filename().string(),
+                file.filename().string(), kind == FileKind::Trees ? "trees" : "a table",
+                kind == FileKind::Trees ? ", or add several runs on the Tree sample page" : ""));
         }
         role = file;
     }
@@ -154,9 +158,23 @@ void StudyData::edit(const std::function<void(DataSettings&)>& change) {
 }
 
 void StudyData::chooseTree(std::optional<std::size_t> index) {
-    m_allTrees = !index;
+    useTrees(index, !index);
+}
+
+void StudyData::chooseSample() {
+    useTrees(std::nullopt, false);
+}
+
+void StudyData::useTrees(std::optional<std::size_t> index, bool oneByOne) {
+    if (std::exchange(m_allTrees, oneByOne) != oneByOne) {
+        emit edited();
+    }
     edit([&](DataSettings& settings) { settings.treeIndex = index; });
     emit changed();
+}
+
+bool StudyData::isSample() const {
+    return m_reading && m_reading->inspection.trees.size() > 1 && m_reading->inspection.sameTaxa;
 }
 
 void StudyData::setSamplingChoice(const SamplingChoice& choice) {
@@ -195,7 +213,13 @@ const Obstacle* StudyData::obstacle() const {
         return nullptr;
     }
     const Obstacle& found = *m_reading->inspection.obstacle;
-    return m_allTrees && found.kind == Obstacle::SeveralTrees ? nullptr : &found;
+    const std::vector<TreeEntry>& trees = m_reading->inspection.trees;
+    // One undated tree in a dated sample fails alone.
+    if (found.kind == Obstacle::Undated && acrossSample() &&
+        2 * std::ranges::count_if(trees, &TreeEntry::dated) >= std::ssize(trees)) {
+        return nullptr;
+    }
+    return (m_allTrees || acrossSample()) && found.kind == Obstacle::SeveralTrees ? nullptr : &found;
 }
 
 const JoinPreview* StudyData::join() const {
@@ -213,6 +237,11 @@ std::string StudyData::need() const {
         return m_error.empty() ? "Reading the data was cancelled." : m_error;
     }
     if (const Obstacle* found = obstacle()) {
+        if (found->kind == Obstacle::Undated && acrossSample()) {
+            return "The trees of this sample are not dated, so they give no rates, but the Tree sample page can "
+                   "summarise them. " +
+                   found->message;
+        }
         return found->kind == Obstacle::SeveralTrees ? "The file holds several trees. Choose one, or all of them."
                                                      : found->message;
     }

@@ -39,9 +39,14 @@ public:
     const DataSettings& settings() const { return m_settings; }
     /// Reads the files again if `change` alters the settings.
     void edit(const std::function<void(DataSettings&)>& change);
-    /// One tree of the file, or all of them.
+    /// One tree of the file, or all of them one by one.
     void chooseTree(std::optional<std::size_t> index);
     bool allTrees() const { return m_allTrees; }
+    /// The file holds several trees of the same taxa.
+    bool isSample() const;
+    /// Results are pooled over it, as they are until one tree or all are chosen.
+    bool acrossSample() const { return isSample() && !m_allTrees && !m_settings.treeIndex; }
+    void chooseSample();
 
     const SamplingChoice& samplingChoice() const { return m_sampling; }
     void setSamplingChoice(const SamplingChoice& choice);
@@ -78,6 +83,7 @@ signals:
     void changed();
 
 private:
+    void useTrees(std::optional<std::size_t> index, bool oneByOne);
     void take(const std::shared_ptr<const Reading>& reading);
     void resetSampling(const SamplingChoice& choice = {});
 

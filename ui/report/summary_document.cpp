@@ -1,5 +1,6 @@
 #include "report/summary_document.h"
 
+#include "figures/summary_figures.h"
 #include "figures/wording.h"
 #include "report/data_section.h"
 #include "summary/summary_files.h"
@@ -97,7 +98,7 @@ Section runAgreementSection(const SampleSummary& summary, const RunAgreement& ag
             table.shown.back().push_back(fitted == run ? "" : shownNumber(agreement.divergences[run][fitted].kl));
         }
     }
-    return {Section::Topic::Result, "Do the runs agree?", {table}};
+    return {Section::Topic::Result, "Do the runs agree?", {splitFrequenciesFigure(summary), table}};
 }
 
 } // namespace
@@ -138,8 +139,12 @@ TextRows summaryFacts(const SampleSummary& summary) {
 }
 
 Document summaryDocument(const SampleSummary& summary) {
-    Document document{"Summary of the trees in " + std::filesystem::path(summary.runs.front().name).filename().string(),
-                      {sampleOverviewSection(summary)}};
+    Document document{
+        "Summary of the trees in " + std::filesystem::path(summary.runs.front().name).filename().string(),
+        {sampleOverviewSection(summary), {Section::Topic::Result, "Summary tree", {summaryTreeFigure(summary)}}}};
+    if (!summary.overlay.empty()) {
+        document.sections.back().blocks.emplace_back(overlayFigure(summary));
+    }
     if (summary.agreement) {
         document.sections.push_back(runAgreementSection(summary, *summary.agreement));
     }

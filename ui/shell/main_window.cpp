@@ -6,6 +6,7 @@
 #include "pages/data_page.h"
 #include "pages/networks_page.h"
 #include "pages/rates_page.h"
+#include "pages/tree_sample_page.h"
 #include "shell/job_bar.h"
 #include "shell/theme.h"
 #include "widgets/file_dialogs.h"
@@ -21,6 +22,8 @@
 
 namespace ramify {
 namespace {
+
+constexpr const char* treeSamplePageName = "Tree sample";
 
 std::vector<std::filesystem::path> droppedFiles(const QDropEvent& event) {
     std::vector<std::filesystem::path> files;
@@ -45,6 +48,7 @@ MainWindow::MainWindow(Project& project)
     m_sidebar->setFixedWidth(124);
     connect(m_sidebar, &QListWidget::currentRowChanged, m_pages, &QStackedWidget::setCurrentIndex);
     addPage("Data", new DataPage(project.data(), m_exporter));
+    addPage(treeSamplePageName, new TreeSamplePage(project.sample(), m_exporter));
     addPage("Rates", new RatesPage(project, m_exporter));
     addPage("Checks", new ChecksPage(project, m_exporter));
     addPage("Compare", new ComparePage(project, m_exporter));
@@ -114,6 +118,10 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
     event->setDropAction(Qt::CopyAction);
     event->accept();
+    if (m_pages->currentWidget()->objectName() == treeSamplePageName) {
+        m_project.sample().add(droppedFiles(*event));
+        return;
+    }
     showPage("Data");
     m_project.data().open(droppedFiles(*event));
 }

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "figures/figure.h"
+#include "summary/sample_summary.h"
+
+namespace ramify {
+
+/// With each clade's frequency and, in a dated sample, the 95% HPD interval of its age.
+Figure summaryTreeFigure(const SampleSummary& summary);
+/// Needs an overlay.
+Figure overlayFigure(const SampleSummary& summary);
+/// Needs two runs.
+Figure splitFrequenciesFigure(const SampleSummary& summary);
+
+} // namespace ramify
