@@ -15,7 +15,7 @@ namespace {
 
 constexpr int pageMargin = 6;
 constexpr int gutter = 8;
-constexpr int narrowestCell = 230;
+constexpr int narrowestCell = 210;
 constexpr int leastAxisLength = 50;
 /// The last label of the x axis may hang over its end.
 constexpr int rightOfAxes = 18;
@@ -49,7 +49,7 @@ struct PanelWords {
             for (const Tick& tick : panel.y.ticks) {
                 rowNames.push_back(wrappedText(tick.label, look.font(), 0.45 * width));
                 leastHeight =
-                    std::max(leastHeight, rows * (figureLineHeight * static_cast<int>(rowNames.back().size()) + 3));
+                    std::max(leastHeight, rows * (figureLineHeight * static_cast<int>(rowNames.back().size()) + 7));
                 for (const QString& line : rowNames.back()) {
                     left = std::max(left, qCeil(metrics.horizontalAdvance(line)) + rowNameGap);
                 }

@@ -40,7 +40,8 @@ std::vector<PlacedEntry> placeEntries(const Look& look, const std::vector<Legend
         const QStringList lines = wrappedText(entry.label, font, width - sampleWidth - sampleGap);
         const double entryWidth =
             lines.size() > 1 ? width : sampleWidth + sampleGap + QFontMetricsF(font).horizontalAdvance(lines.front());
-        if (left > 0 && left + entryWidth > width) {
+        const bool heading = sampleWidth < 0;
+        if (left > 0 && (heading || left + entryWidth > width)) {
             top = placed.back().bottom();
             left = 0;
         }

@@ -59,7 +59,9 @@ QString fittedText(const std::string& text, const QFont& font, double width) {
 }
 
 QStringList brokenLines(const std::string& text, const QFont& font, double width) {
-    QTextLayout layout(printableLine(text), font);
+    // Names are often written with underscores for spaces, so a line may end after one.
+    constexpr QChar breakHint(0x200b);
+    QTextLayout layout(printableLine(text).replace('_', QString("_") + breakHint), font);
     QTextOption option;
     option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
     layout.setTextOption(option);
@@ -67,7 +69,7 @@ QStringList brokenLines(const std::string& text, const QFont& font, double width
     layout.beginLayout();
     for (QTextLine line = layout.createLine(); line.isValid(); line = layout.createLine()) {
         line.setLineWidth(width);
-        lines << layout.text().mid(line.textStart(), line.textLength()).trimmed();
+        lines << layout.text().mid(line.textStart(), line.textLength()).remove(breakHint).trimmed();
     }
     layout.endLayout();
     return lines;

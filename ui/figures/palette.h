@@ -14,6 +14,7 @@ constexpr QColor darkGroundColour(0x1c, 0x21, 0x26);
 constexpr QColor ageBarColour(0x56, 0x7f, 0xc4, 0x70);
 /// For what is selected or found in the window.
 constexpr QColor selectionColour(0x2a, 0x9d, 0x94);
+constexpr QColor foundColour(0xf0, 0x3c, 0x96);
 /// For a check that fails.
 constexpr QColor alertColour(0xb3, 0x26, 0x1e);
 

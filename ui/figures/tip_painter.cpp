@@ -15,6 +15,8 @@ namespace {
 
 constexpr double tipGap = 4;
 constexpr double traitWidth = 11;
+/// The name of a collapsed clade is shortened, or it would squeeze the whole tree.
+constexpr double cladeNameWidth = 150;
 
 } // namespace
 
@@ -26,8 +28,12 @@ TipPainter::TipPainter(const TreeDrawing& drawing, const TreeLayout& layout, boo
     std::vector<std::string> names;
     for (int row = 0; row < layout.rowCount(); ++row) {
         const NodeId leaf = layout.leafAt(row);
-        names.push_back(cladeName(drawing, layout, leaf));
-        for (std::size_t column = 0; column < m_stateRows.size() && leaf < drawing.tree.tipCount(); ++column) {
+        if (leaf >= drawing.tree.tipCount()) {
+            m_widestName = cladeNameWidth;
+            continue;
+        }
+        names.push_back(drawing.tree.labels[leaf]);
+        for (std::size_t column = 0; column < m_stateRows.size(); ++column) {
             m_stateRows[column][drawing.traits[column].tips[leaf]].push_back(row);
         }
     }

@@ -74,7 +74,8 @@ int TreePainter::naturalHeight(int width) const {
         return std::min(width, fullPage) + scaleHeight();
     }
     const bool named = TipPainter::nameSize(fullPage / rows) > 0;
-    return (named ? std::clamp(static_cast<int>(15 * rows), 120, fullPage) : 440) + scaleHeight();
+    return (named ? std::clamp(static_cast<int>(15 * rows), 120, fullPage) : std::max(280, 12 * width / 25)) +
+           scaleHeight();
 }
 
 int TreePainter::heightWithNames() const {
@@ -137,7 +138,7 @@ void TreePainter::paintWindow(QPainter& painter, const TreeProjection& projectio
             paintAgeGrid(painter, m_look, projection, window);
         }
         const Branches branches = m_layout.branchesIn(window.top - 0.5, window.bottom + 0.5, grain);
-        paintBranches(painter, projection, window, branches);
+        paintBranches(painter, projection, window, branches, grain);
         paintNodes(painter, projection, window, branches);
     }
     if (rimInView) {
@@ -149,7 +150,7 @@ void TreePainter::paintWindow(QPainter& painter, const TreeProjection& projectio
 }
 
 void TreePainter::paintBranches(QPainter& painter, const TreeProjection& projection, const TreeWindow& window,
-                                const Branches& branches) const {
+                                const Branches& branches, double grain) const {
     // Zoomed in, a branch can be millions of pixels long, so it is cut to the window here.
     const double slack = 2 / projection.pixelsPerDepth();
     const auto depthWithin = [&](double depth) { return std::clamp(depth, window.near - slack, window.far); };
@@ -170,7 +171,7 @@ void TreePainter::paintBranches(QPainter& painter, const TreeProjection& project
             ofColour.emplace_back(projection.at(depthWithin(start.depth), row), projection.at(depthWithin(end), row));
         }
     }
-    const double pitch = projection.pixelsPerRow(window.far) / (m_style.circular ? 2 : 1);
+    const double pitch = std::max(1.0, grain) * projection.pixelsPerRow(window.far) / (m_style.circular ? 2 : 1);
     const double width = pitch < 3 ? std::clamp(0.7 * pitch, 0.5, 1.0) : 1.4;
     for (const auto& [colour, ofColour] : lines) {
         strokeLines(painter, ofColour, QPen(m_look.shade(colour), width, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
@@ -190,14 +191,7 @@ void TreePainter::paintNodes(QPainter& painter, const TreeProjection& projection
             return;
         }
         const double pitch = projection.pixelsPerRow(place.depth);
-        const bool collapsed = node >= tree.tipCount() && m_layout.isLeaf(node);
         const QPointF centre = projection.at(depthWithin(place.depth), place.row);
-        if (collapsed) {
-            const double half = std::max(0.45, 2 / projection.pixelsPerRow(place.reach));
-            paintMarks(painter, m_look,
-                       projection.across(depthWithin(place.reach), place.row - half, place.row + half) << centre,
-                       {.line = Qt::NoPen, .fill = mutedColour});
-        }
         // Marks on every small clade of a dense tree would hide it.
         if (place.rows() * projection.pixelsPerRow(window.far) < 7) {
             return;
@@ -223,6 +217,16 @@ void TreePainter::paintNodes(QPainter& painter, const TreeProjection& projection
             paintText(painter, m_look, centre - QPointF(width, 7), text, font);
         }
     };
+    for (const NodeId node : m_style.collapsed) {
+        const TreeLayout::Place& place = m_layout[node];
+        if (m_layout.isLeaf(node) && place.row >= window.top && place.row <= window.bottom) {
+            const double half = std::max(0.45, 3 / projection.pixelsPerRow(projection.rim()));
+            paintMarks(painter, m_look,
+                       projection.across(depthWithin(place.reach), place.row - half, place.row + half)
+                           << projection.at(depthWithin(place.depth), place.row),
+                       {.line = Qt::NoPen, .fill = mutedColour});
+        }
+    }
     paintNode(tree.root());
     for (const TreeLayout::Branch& branch : branches) {
         paintNode(branch.to);
@@ -250,7 +254,7 @@ void TreePainter::paintHighlights(QPainter& painter, const TreeProjection& proje
     const std::vector<int>& found = highlights.foundRows;
     for (auto row = std::lower_bound(found.begin(), found.end(), window.top - 1);
          row != found.end() && *row <= window.bottom + 1; row = std::lower_bound(row, found.end(), *row + 2 * half)) {
-        band(projection.rim() - 24 * pixel, *row, *row, translucent(stateColour(1), 0.45F));
+        band(projection.rim() - 24 * pixel, *row, *row, translucent(foundColour, pitch < 3 ? 1.0F : 0.4F));
     }
 }
 

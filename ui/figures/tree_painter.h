@@ -46,7 +46,7 @@ private:
     double screenGrain(const TreeProjection& projection, const TreeWindow& window) const;
     void paintWindow(QPainter& painter, const TreeProjection& projection, TreeWindow window, double grain) const;
     void paintBranches(QPainter& painter, const TreeProjection& projection, const TreeWindow& window,
-                       const Branches& branches) const;
+                       const Branches& branches, double grain) const;
     void paintNodes(QPainter& painter, const TreeProjection& projection, const TreeWindow& window,
                     const Branches& branches) const;
     void paintHighlights(QPainter& painter, const TreeProjection& projection, const TreeWindow& window,

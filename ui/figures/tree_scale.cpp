@@ -61,12 +61,14 @@ void paintTreeScale(QPainter& painter, const Look& look, const TreeProjection& p
     const auto number = [](double value) { return QString::number(value, 'g', 9).toStdString(); };
     if (drawing.scale == TreeDrawing::Scale::Lengths || (projection.circular() && projection.zoomed())) {
         const double length = roundStep(std::min(50.0, view.width() / 6) / projection.pixelsPerDepth());
+        const bool unnamedTime = drawing.unit.empty() && drawing.scale == TreeDrawing::Scale::Ages;
+        const std::string unit = unnamedTime ? "(units of time)" : drawing.unit;
         const double left = view.left() + 6;
         const double right = left + length * projection.pixelsPerDepth();
         line(left, right, 0);
         line(left, left, 4);
         line(right, right, 4);
-        paintUnder(painter, look, view, {(left + right) / 2, y + 14}, number(length) + ' ' + drawing.unit);
+        paintUnder(painter, look, view, {(left + right) / 2, y + 14}, number(length) + ' ' + unit);
         return;
     }
     const QRectF& plot = projection.plot();

@@ -8,6 +8,8 @@
 #include <QIcon>
 #include <QPainter>
 #include <QPalette>
+#include <QProxyStyle>
+#include <QStyleOption>
 #include <QSvgRenderer>
 #include <QToolTip>
 
@@ -45,6 +47,26 @@ const std::array themeColours = std::to_array<ThemeColour>({
     {"fault", 0xfde7e5, 0x522a28},
 });
 
+/// Fusion outlines boxes in a darker shade of the window's colour, which on a dark ground cannot be seen.
+class OutlinedFusion : public QProxyStyle {
+public:
+    OutlinedFusion() : QProxyStyle("Fusion") {}
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        const bool box =
+            element == PE_IndicatorCheckBox || element == PE_IndicatorItemViewItemCheck || element == PE_FrameLineEdit;
+        if (box && screenLook().dark) {
+            painter->save();
+            painter->setPen(option->state.testFlag(State_HasFocus) ? selectionColour : mutedColour);
+            painter->setBrush(Qt::NoBrush);
+            painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+            painter->restore();
+        }
+    }
+};
+
 QPalette paletteOf(const QHash<QString, QColor>& colours) {
     QPalette palette(colours["button"], colours["panel"]);
     for (const QPalette::ColorRole role :
@@ -77,7 +99,7 @@ void applyTheme(Theme theme) {
     }
     // Under a style sheet, widgets keep the palette that they were polished with.
     qApp->setStyleSheet({});
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(new OutlinedFusion);
     QApplication::setPalette(paletteOf(colours));
     QToolTip::setPalette(QApplication::palette());
     qApp->setStyleSheet(sheet);
