@@ -57,8 +57,11 @@ std::vector<TreeFinding> withoutFailures(std::vector<TreeFinding> trees) {
     return trees;
 }
 
-/// Those that every tree has, since the trees on which a method works are no fair sample. The commonest headline is
-/// first.
+/// Of a sample: enough for a claim to stand for the whole.
+constexpr double nearlyAll = 0.9 - 1e-9;
+
+/// Those that every tree has, since the trees on which a method works are no fair sample. The headline is first: the
+/// trees' commonest, but not a posterior that is in doubt on more than a few.
 std::vector<Method> methodsToPool(const std::vector<TreeFinding>& trees, std::vector<std::string>& notes) {
     std::map<Method, double> headlines;
     std::map<Method, std::size_t> counts;
@@ -67,6 +70,9 @@ std::vector<Method> methodsToPool(const std::vector<TreeFinding>& trees, std::ve
         for (const MethodCurves& each : tree.methods) {
             ++counts[each.method];
         }
+    }
+    if (headlines[Method::Posterior] < nearlyAll) {
+        headlines[Method::Posterior] = 0;
     }
     std::vector<Method> methods;
     for (const auto& [method, count] : counts) {
@@ -108,7 +114,6 @@ void poolRates(const std::vector<TreeFinding>& trees, PooledResult& result) {
 
 void passPooledVerdict(PooledComparison& comparison) {
     using Verdict = Comparison::Verdict;
-    constexpr double nearlyAll = 0.9 - 1e-9;
     const auto [supported, inconclusive, noSupport, untested] = comparison.verdictShares;
     const ModelScore& best = comparison.models.front();
     const std::string winner = fmt::format("{} is the best model on {:.0f}%.", best.title, 100 * best.wins);

@@ -3,6 +3,7 @@
 #include "figures/axes.h"
 #include "figures/palette.h"
 #include "figures/tree_figures.h"
+#include "figures/tree_layout.h"
 #include "figures/wording.h"
 #include "tree/wording.h"
 
@@ -27,18 +28,15 @@ std::vector<double> tipsBelow(const std::vector<NodeId>& parents, std::size_t ti
     return sizes;
 }
 
-/// The row of each taxon, in an order in which no branches of this tree cross.
+/// As in the figure of the summary tree.
 std::vector<double> taxonRows(const Tree& tree) {
-    const std::vector<double> sizes = tipsBelow(tree.parents, tree.tipCount());
-    std::vector<double> firstRows(sizes.size());
-    std::vector<double> taken(sizes.size());
-    for (NodeId node = tree.root(); node-- > 0;) {
-        const NodeId parent = tree.parents[node];
-        taken[parent] += sizes[node];
-        firstRows[node] = firstRows[parent] + sizes[parent] - taken[parent];
+    const TreeDrawing drawing{.tree = tree};
+    const TreeLayout layout(drawing, {});
+    std::vector<double> rows(tree.tipCount());
+    for (NodeId tip = 0; tip < tree.tipCount(); ++tip) {
+        rows[tip] = layout[tip].firstRow;
     }
-    firstRows.resize(tree.tipCount());
-    return firstRows;
+    return rows;
 }
 
 enum class OverlayScale { Ages, Depths, Shape };

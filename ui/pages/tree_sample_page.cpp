@@ -39,6 +39,7 @@ void TreeSamplePage::addRunSettings() {
     m_runs = new QListWidget;
     m_runs->setObjectName("runFiles");
     m_runs->setFixedHeight(104);
+    m_runs->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_runs->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_runs->setTextElideMode(Qt::ElideMiddle);
     connect(m_runs, &QListWidget::currentRowChanged, this, &TreeSamplePage::refresh);

@@ -210,6 +210,14 @@ private slots:
         }
     }
 
+    void aPosteriorInDoubtOnManyTreesIsNotTheHeadline() {
+        SampleShard shard = analyseShard(sampleOf(nexusOf(chain("t", 10))), yuleQuestion(), {}, {}, {});
+        shard.trees[0].headline = Method::MaximumLikelihood;
+        QVERIFY(poolShards({shard}).overall.headline == Method::Posterior);
+        shard.trees[1].headline = Method::MaximumLikelihood;
+        QVERIFY(poolShards({shard}).overall.headline == Method::MaximumLikelihood);
+    }
+
     void relativeAgesAreNeverCalledAnythingElse() {
         DataSettings data = nexusOf("[&ages=relative]\n" + chain("draw_", 2));
         data.timeUnit = "Myr";
