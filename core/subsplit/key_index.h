@@ -10,6 +10,20 @@ namespace ramify {
 /// and keys add and subtract as the sets do. Among 10^9 clades, two share a key with a probability below 10^-20.
 using CladeKey = __uint128_t;
 
+/// The output function of SplitMix64 (Steele, Lea and Flood 2014).
+constexpr std::uint64_t scrambled(std::uint64_t bits) {
+    bits *= 0x9E3779B97F4A7C15U;
+    bits = (bits ^ bits >> 30U) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ bits >> 27U) * 0x94D049BB133111EBU;
+    return bits ^ bits >> 31U;
+}
+
+/// A key for an ordered pair. In it a taxon counts differently for each part that it can play.
+constexpr CladeKey pairKey(CladeKey first, CladeKey second) {
+    constexpr CladeKey arbitrary = CladeKey{0x9E3779B97F4A7C15U} << 64U | 0xF39CC0605CEDC833U;
+    return first * arbitrary + second;
+}
+
 /// Numbers keys from 0, in the order in which they come. It needs a third of the memory of a standard hash map.
 class KeyIndex {
 public:

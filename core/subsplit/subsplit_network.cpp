@@ -7,10 +7,6 @@
 namespace ramify {
 namespace {
 
-/// Arbitrary large numbers, by which a taxon counts differently in a key for each part that it can play.
-constexpr CladeKey sisterFactor = CladeKey{0x9E3779B97F4A7C15U} << 64U | 0xF39CC0605CEDC833U;
-constexpr CladeKey childFactor = CladeKey{0xB7E151628AED2A6AU} << 64U | 0xBF7158809CF4F3C7U;
-
 double logOfSum(double a, double b) {
     return std::min(a, b) == logOfZero ? std::max(a, b) : std::max(a, b) + std::log1p(std::exp(-std::abs(a - b)));
 }
@@ -27,11 +23,11 @@ SubsplitNetwork::SubsplitNetwork(NodeId taxa, bool bySister) : m_taxa(taxa), m_b
 }
 
 CladeKey SubsplitNetwork::contextKey(const KeyedClade& sister, const KeyedClade& clade) const {
-    return m_bySister && clade.size > 1 ? clade.key + sisterFactor * sister.key : clade.key;
+    return m_bySister && clade.size > 1 ? pairKey(sister.key, clade.key) : clade.key;
 }
 
 CladeKey SubsplitNetwork::choiceKey(const KeyedClade& sister, const KeyedClade& first, const KeyedClade& second) const {
-    return contextKey(sister, first + second) + childFactor * std::min(first.key, second.key);
+    return pairKey(contextKey(sister, first + second), std::min(first.key, second.key));
 }
 
 std::int32_t SubsplitNetwork::addContext(const KeyedClade& sister, const KeyedClade& clade) {
@@ -59,6 +55,7 @@ void SubsplitNetwork::arrange() {
     if (m_order.size() == m_choices.size()) {
         return;
     }
+    m_probabilities.resize(m_choices.size());
     m_logProbabilities.resize(m_choices.size());
     m_order.resize(m_choices.size());
     std::iota(m_order.begin(), m_order.end(), 0);
@@ -80,8 +77,20 @@ void SubsplitNetwork::setCounts(std::span<const double> counts) {
         totals[m_choices[choice].context] += counts[choice];
     }
     for (std::size_t choice = 0; choice < counts.size(); ++choice) {
-        m_logProbabilities[choice] =
-            counts[choice] > 0 ? std::log(counts[choice] / totals[m_choices[choice].context]) : logOfZero;
+        m_probabilities[choice] = counts[choice] > 0 ? counts[choice] / totals[m_choices[choice].context] : 0;
+        m_logProbabilities[choice] = std::log(m_probabilities[choice]);
+    }
+}
+
+void SubsplitNetwork::setLogits(std::int32_t context, std::span<const double> logits) {
+    double total = 0;
+    for (const std::int32_t choice : choicesIn(context)) {
+        total += m_probabilities[choice] = std::exp(logits[choice]);
+    }
+    const double logTotal = std::log(total);
+    for (const std::int32_t choice : choicesIn(context)) {
+        m_probabilities[choice] /= total;
+        m_logProbabilities[choice] = logits[choice] - logTotal;
     }
 }
 
@@ -98,6 +107,7 @@ void SubsplitNetwork::setCladeWeights(const std::function<double(CladeKey)>& wei
     }
     for (const std::int32_t choice : m_order) {
         m_logProbabilities[choice] -= logSums[m_choices[choice].context];
+        m_probabilities[choice] = std::exp(m_logProbabilities[choice]);
     }
 }
 
@@ -137,9 +147,9 @@ std::vector<NodePair> SubsplitNetwork::draw(Random& random) const {
         std::int32_t chosen = KeyIndex::absent;
         double left = random.uniform();
         for (std::int32_t place = m_ranges[context][0]; place < m_ranges[context][1] && left > 0; ++place) {
-            if (const double logShare = m_logProbabilities[m_order[place]]; logShare > logOfZero) {
+            if (const double share = m_probabilities[m_order[place]]; share > 0) {
                 chosen = m_order[place];
-                left -= std::exp(logShare);
+                left -= share;
             }
         }
         assert(chosen != KeyIndex::absent);
@@ -166,7 +176,7 @@ std::vector<double> SubsplitNetwork::contextProbabilities() const {
     reached[m_taxa] = 1;
     for (std::size_t place = m_order.size(); place-- > 0;) {
         const auto& [context, next] = m_choices[m_order[place]];
-        const double probability = reached[context] * std::exp(m_logProbabilities[m_order[place]]);
+        const double probability = reached[context] * m_probabilities[m_order[place]];
         reached[next[0]] += probability;
         reached[next[1]] += probability;
     }
@@ -178,7 +188,7 @@ double SubsplitNetwork::entropy() const {
     double sum = 0;
     for (const std::int32_t choice : m_order) {
         if (const double logShare = m_logProbabilities[choice]; logShare > logOfZero) {
-            sum -= reached[m_choices[choice].context] * std::exp(logShare) * logShare;
+            sum -= reached[m_choices[choice].context] * m_probabilities[choice] * logShare;
         }
     }
     return sum;

@@ -29,9 +29,19 @@ public:
     void setCounts(std::span<const double> counts);
     /// Makes a tree's probability proportional to the product of its clades' weights.
     void setCladeWeights(const std::function<double(CladeKey)>& weightOf);
+    /// Makes the probabilities in one context proportional to exp(logits), which has one for each choice. Counts or
+    /// weights must have been set since the last choice was added.
+    void setLogits(std::int32_t context, std::span<const double> logits);
     /// For each root split its own count, and for any other choice the mean count in its context.
     std::vector<double> evenedCounts(std::span<const double> counts) const;
 
+    std::size_t contextCount() const { return m_contextClades.size(); }
+    std::int32_t contextOf(std::int32_t choice) const { return m_choices[choice].context; }
+    std::span<const std::int32_t> choicesIn(std::int32_t context) const {
+        return std::span(m_order).subspan(m_ranges[context][0], m_ranges[context][1] - m_ranges[context][0]);
+    }
+
+    double probability(std::int32_t choice) const { return m_probabilities[choice]; }
     double logProbability(std::int32_t choice) const {
         return choice >= 0 ? m_logProbabilities[choice] : choice == noChoice ? 0 : logOfZero;
     }
@@ -63,6 +73,7 @@ private:
     std::vector<KeyedClade> m_contextClades;
     KeyIndex m_choiceIndex;
     std::vector<Choice> m_choices;
+    std::vector<double> m_probabilities;
     std::vector<double> m_logProbabilities;
     /// The choices from small clades to large, those of one context together, and where each context's begin and end.
     std::vector<std::int32_t> m_order;

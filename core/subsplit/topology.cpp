@@ -49,14 +49,6 @@ std::vector<NodeId> innerNodesDownwards(const Topology& tree) {
     return order;
 }
 
-/// The output function of SplitMix64 (Steele, Lea and Flood 2014).
-std::uint64_t scrambled(std::uint64_t bits) {
-    bits *= 0x9E3779B97F4A7C15U;
-    bits = (bits ^ bits >> 30U) * 0xBF58476D1CE4E5B9U;
-    bits = (bits ^ bits >> 27U) * 0x94D049BB133111EBU;
-    return bits ^ bits >> 31U;
-}
-
 /// Two hash chains of 64 bits over the joins.
 CladeKey topologyKey(const Topology& topology) {
     std::uint64_t high = 1;

@@ -1,6 +1,7 @@
 #include "summary/summary_files.h"
 
 #include "base/files.h"
+#include "io/nexus_writer.h"
 
 #include <fmt/core.h>
 
@@ -9,59 +10,6 @@
 
 namespace ramify {
 namespace {
-
-/// NEXUS has more punctuation than Newick, so all but the plainest names are quoted.
-std::string nexusWord(const std::string& name) {
-    const auto isPlain = [](char c) {
-        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '.';
-    };
-    if (std::all_of(name.begin(), name.end(), isPlain)) {
-        return name;
-    }
-    std::string word = "'";
-    for (const char c : name) {
-        word.append(c == '\'' ? 2 : 1, c);
-    }
-    return word + "'";
-}
-
-/// `textOf` gives what follows a node's bracket, or all that is written of a tip.
-std::string bracketed(const std::vector<NodeId>& parents, const std::function<std::string(NodeId)>& textOf) {
-    const auto root = static_cast<NodeId>(parents.size()) - 1;
-    std::vector<NodeId> firstChild(parents.size(), noNode);
-    std::vector<NodeId> nextSister(parents.size(), noNode);
-    for (NodeId node = root; node-- > 0;) {
-        nextSister[node] = firstChild[parents[node]];
-        firstChild[parents[node]] = node;
-    }
-    std::string text;
-    for (NodeId node = root;; node = nextSister[node]) {
-        for (; firstChild[node] != noNode; node = firstChild[node]) {
-            text += '(';
-        }
-        for (text += textOf(node); node != root && nextSister[node] == noNode;) {
-            node = parents[node];
-            text.append(")").append(textOf(node));
-        }
-        if (node == root) {
-            return text + ';';
-        }
-        text += ',';
-    }
-}
-
-std::string nexusHeading(const SampleSummary& summary) {
-    std::string text = fmt::format("#NEXUS\n\nBegin taxa;\n\tDimensions ntax={};\n\tTaxlabels\n", summary.taxa.size());
-    for (const std::string& name : summary.taxa) {
-        text += fmt::format("\t\t{}\n", nexusWord(name));
-    }
-    text += "\t\t;\nEnd;\n\nBegin trees;\n";
-    return summary.relativeAges ? fmt::format("{}\t{}\n", text, relativeAgesComment) : text;
-}
-
-std::string nexusTreeLine(const SampleSummary& summary, std::string_view name, const std::string& newick) {
-    return fmt::format("\ttree {} = [&{}] {}\n", name, summary.rooted ? 'R' : 'U', newick);
-}
 
 /// With the names that TreeAnnotator gives to support and ages.
 std::string annotatedNewick(const SampleSummary& summary) {
@@ -142,7 +90,8 @@ std::vector<std::string> taxonNames(const CladeSupport& clade, const SampleSumma
 
 std::string summaryNexus(const SampleSummary& summary) {
     const std::string_view kind = summaryKindNames[static_cast<std::size_t>(summary.kind)];
-    return nexusHeading(summary) + nexusTreeLine(summary, kind, annotatedNewick(summary)) + "End;\n";
+    return nexusHeading(summary.taxa, summary.relativeAges) +
+           nexusTreeLine(kind, summary.rooted, annotatedNewick(summary)) + nexusEnding;
 }
 
 std::vector<std::string> writeSummaryTrees(const SampleSummary& summary, const std::filesystem::path& folder) {
@@ -150,12 +99,13 @@ std::vector<std::string> writeSummaryTrees(const SampleSummary& summary, const s
     writeFile(folder / names.back(), summaryNexus(summary));
     if (!summary.drawn.empty()) {
         AtomicFile file(folder / names.emplace_back("drawn.trees"));
-        file.write(nexusHeading(summary));
+        file.write(nexusHeading(summary.taxa, summary.relativeAges));
         std::size_t number = 0;
         for (const Topology& topology : summary.drawn) {
-            file.write(nexusTreeLine(summary, fmt::format("draw_{}", ++number), topologyNewick(topology, summary)));
+            file.write(
+                nexusTreeLine(fmt::format("draw_{}", ++number), summary.rooted, topologyNewick(topology, summary)));
         }
-        file.write("End;\n");
+        file.write(nexusEnding);
         file.commit();
     }
     return names;

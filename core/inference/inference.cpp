@@ -1,0 +1,186 @@
+#include "inference/inference.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/installation.h"
+#include "inference/inference_json.h"
+#include "inference/model_fit.h"
+#include "inference/sample_text.h"
+#include "inference/sequence_data.h"
+#include "inference/verdict.h"
+#include "io/words.h"
+#include "mcmc/unrooted_prior.h"
+#include "summary/tree_sample.h"
+#include "tree/wording.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <numeric>
+
+namespace ramify {
+namespace {
+
+constexpr std::size_t mostWrittenTrees = 10'000;
+constexpr std::string_view checkpointEnding = ".checkpoint";
+
+/// The topologies of the user's files, with the taxa numbered as in the alignment.
+struct GivenTrees {
+    GivenTrees(const std::vector<std::filesystem::path>& files, const std::vector<std::string>& taxa, bool rooted,
+               const Job& job) {
+        if (files.empty()) {
+            return;
+        }
+        TreeSample like;
+        like.taxa = taxa;
+        like.rooted = rooted;
+        const TreeSample sample = readTreeSample(files, {.like = &like}, job);
+        std::vector<NodeId> numbers(2 * taxa.size() - 1);
+        std::iota(numbers.begin(), numbers.end(), 0);
+        std::ranges::sort(std::span(numbers).first(taxa.size()), {}, [&](NodeId taxon) { return taxa[taxon]; });
+        for (Topology topology : sample.topologies.all()) {
+            for (NodePair& join : topology.joins) {
+                join = {numbers[join[0]], numbers[join[1]]};
+            }
+            topologies.add(canonicalTopology(topology.joins, std::vector<double>(numbers.size()), rooted).topology);
+        }
+        weights = sample.weighted().weights;
+    }
+
+    TopologySet topologies;
+    std::vector<double> weights;
+};
+
+StoredFit startingFit(const InferenceSettings& settings) {
+    if (settings.start.empty()) {
+        return {};
+    }
+    StoredFit fit = readFit(settings.start);
+    if (fit.taxa.empty()) {
+        throw InputError({settings.start.string()}, "is a checkpoint, not a finished fit. To go on from it, repeat the "
+                                                    "run that was stopped.");
+    }
+    if (const bool dated = fit.kind != PointLayout::Kind::Unrooted; dated != settings.clock.has_value()) {
+        throw InputError({settings.start.string()},
+                         dated ? "is a fit of dated trees. Choose a clock, or infer the trees without it."
+                               : "is a fit of unrooted trees, which cannot start one of dated trees.");
+    }
+    return fit;
+}
+
+class TreeInference {
+public:
+    TreeInference(const InferenceSettings& settings, const Job& job, const BoundListener& listener)
+        : m_settings(settings), m_listener(listener), m_start(startingFit(settings)),
+          m_data(loadSequences(settings.alignment, m_start.taxa, settings.priorOnly, job.part(0, 0.01, "Reading"))),
+          m_support(settings.support, m_data.taxa, settings.clock.has_value(), job.quiet()),
+          m_reference(settings.against, m_data.taxa, settings.clock.has_value(), job.quiet()) {}
+
+    InferenceResult resultOf(const SubstitutionModel& model, const Job& job) const {
+        const std::optional<ClockPrior> clock =
+            m_settings.clock ? std::optional(ClockPrior(*m_settings.clock, m_data.taxa, model.parameterCount()))
+                             : std::nullopt;
+        const UnrootedPrior unrooted(m_data.patterns.taxonCount(), model.parameterCount());
+        const TreePosterior posterior{m_data.patterns, model, clock ? static_cast<const TreePrior&>(*clock) : unrooted};
+        InferenceResult result;
+        result.notes = m_data.notes;
+        auto fits = fitted(posterior, m_start, 0, job.part(0, 0.8, "Exploring trees"), result);
+        const bool refits = !fits->checks().seedsAgree && m_settings.seeds > 1;
+        if (refits) {
+            fits = fitted(posterior, fits->stored(m_data.taxa), 1, job.part(0.8, 0.97, "Fitting again"), result);
+        }
+        const Job last = job.part(0.97, 1, "Summing up").quiet();
+        const WeightedTopologies reference{&m_reference.topologies, m_reference.weights, clock.has_value()};
+        result.fits = {describeFits(*fits, reference.size() > 0 ? &reference : nullptr, m_settings.seed, last)};
+        result.fits[0].refitted = refits;
+        if (clock) {
+            judgeCalibrations(*fits, *clock, result);
+        }
+        result.settings = m_settings;
+        result.taxa = m_data.taxa.size();
+        result.sites = m_data.sites;
+        result.patterns = m_data.patterns.count();
+        result.priors = trimmed(posterior.prior.description() + " " + model.describePrior());
+        const std::vector<const Phylogeny*> trees = fits->trees(mostWrittenTrees);
+        result.trees = sampleNexus(trees, m_data.taxa, clock ? &*clock : nullptr, last);
+        result.treeCount = trees.size();
+        result.savedFit = fitBytes(fits->stored(m_data.taxa));
+        if (!m_start.taxa.empty() && m_start.taxa.size() < m_data.taxa.size()) {
+            result.notes.push_back(fmt::format("Added {} to the saved fit.",
+                                               listed({m_data.taxa.begin() + m_start.taxa.size(), m_data.taxa.end()})));
+        }
+        return result;
+    }
+
+private:
+    /// Named after all that the fit depends on, so that no other run takes it up.
+    std::filesystem::path checkpointFile(const SubstitutionModel& model, std::uint64_t attempt) const {
+        if (m_settings.checkpoints.empty()) {
+            return {};
+        }
+        std::string identity = fmt::format("{} {} {} {}", version(), model.name(), attempt, toJson(m_settings).dump());
+        std::vector<std::filesystem::path> files = m_settings.support;
+        files.insert(files.end(), {m_settings.alignment, m_settings.start});
+        for (const std::filesystem::path& file : files) {
+            identity += file.empty() ? "" : readBytes(file);
+        }
+        return m_settings.checkpoints / fmt::format("{:016x}{}", std::hash<std::string>()(identity), checkpointEnding);
+    }
+
+    std::unique_ptr<SeedFits> fitted(const TreePosterior& posterior, const StoredFit& start, std::uint64_t attempt,
+                                     const Job& job, InferenceResult& result) const {
+        auto fits = std::make_unique<SeedFits>(posterior, m_settings, earlierFits(start, attempt > 0, job));
+        std::vector<Topology> given = m_support.topologies.all();
+        for (std::size_t seed = 0; attempt > 0 && seed < start.seeds.size(); ++seed) {
+            std::ranges::copy(start.seeds[seed].sources, std::back_inserter(given));
+        }
+        if (fits->run(given, checkpointFile(posterior.model, attempt), deriveSeed(m_settings.seed, attempt), job,
+                      m_listener) &&
+            attempt == 0) {
+            result.notes.emplace_back("Went on from the checkpoint of a run that was stopped.");
+        }
+        return fits;
+    }
+
+    const InferenceSettings& m_settings;
+    const BoundListener& m_listener;
+    StoredFit m_start;
+    SequenceData m_data;
+    GivenTrees m_support;
+    GivenTrees m_reference;
+};
+
+} // namespace
+
+InferenceResult inferTrees(const InferenceSettings& settings, const Job& job, const BoundListener& listener) {
+    assert(!settings.models.empty() && settings.seeds > 0 && settings.annealing >= 0 && settings.annealing < 1);
+    const TreeInference inference(settings, job, listener);
+    InferenceResult best;
+    std::vector<ModelFit> fits;
+    const auto models = static_cast<double>(settings.models.size());
+    for (const SubstitutionModel& model : settings.models) {
+        const auto done = static_cast<double>(fits.size());
+        InferenceResult result = inference.resultOf(model, job.part(done / models, (done + 1) / models, "Fitting"));
+        fits.push_back(result.best());
+        if (best.fits.empty() || result.best().evidence.value > best.best().evidence.value) {
+            best = std::move(result);
+        }
+    }
+    std::ranges::stable_sort(fits, std::greater(), [](const ModelFit& fit) { return fit.evidence.value; });
+    best.fits = std::move(fits);
+    judgeInference(best);
+    return best;
+}
+
+void discardCheckpoints(const InferenceSettings& settings) {
+    std::error_code absent;
+    for (const auto& entry : std::filesystem::directory_iterator(settings.checkpoints, absent)) {
+        if (entry.path().extension() == checkpointEnding) {
+            std::filesystem::remove(entry.path(), absent);
+        }
+    }
+    std::filesystem::remove(settings.checkpoints, absent);
+}
+
+} // namespace ramify
