@@ -4,6 +4,7 @@
 #include "report/html.h"
 #include "report/pdf.h"
 #include "report/pdf_pages.h"
+#include "report/report_folder.h"
 #include "support/test.h"
 
 #include <QApplication>
@@ -50,6 +51,21 @@ private slots:
         const QByteArray pdf = QByteArray::fromStdString(pdfReport(document, {}));
         QCOMPARE(pdf.count("/Type /Page\n"), std::ssize(paginate(document)));
         QVERIFY(!pdf.contains("/Subtype /Image"));
+    }
+
+    void aFolderHasBothReportsOrNothing() {
+        const test::ScratchFolder folder;
+        Document document = longDocument();
+        document.sections.resize(1);
+        const std::stop_source stop;
+        const Job stopped(stop.get_token(),
+                          [&](double done, const std::string&) { return done > 0.2 && stop.request_stop(); });
+        QVERIFY_THROWS_EXCEPTION(Cancelled, writeReportFolder(document, folder / "results", stopped));
+        QVERIFY(!std::filesystem::exists(folder / "results"));
+
+        writeReportFolder(document, folder / "results", {});
+        QVERIFY(readBytes(folder / "results/report.pdf").starts_with("%PDF"));
+        QVERIFY(std::filesystem::exists(folder / "results/report.html"));
     }
 
     void aCommandOnSeveralLinesStillRuns() {

@@ -48,8 +48,9 @@ struct PanelWords {
             leastHeight = 0;
             for (const Tick& tick : panel.y.ticks) {
                 rowNames.push_back(wrappedText(tick.label, look.font(), 0.45 * width));
-                leastHeight =
-                    std::max(leastHeight, rows * (figureLineHeight * static_cast<int>(rowNames.back().size()) + 7));
+                const auto lines = static_cast<int>(rowNames.back().size());
+                // Names of several lines need a gap between them.
+                leastHeight = std::max(leastHeight, rows * (figureLineHeight * lines + (lines > 1 ? 7 : 0)));
                 for (const QString& line : rowNames.back()) {
                     left = std::max(left, qCeil(metrics.horizontalAdvance(line)) + rowNameGap);
                 }

@@ -75,7 +75,7 @@ int TreePainter::naturalHeight(int width) const {
         return std::min(width, fullPage) + scaleHeight();
     }
     const bool named = TipPainter::nameSize(fullPage / rows) > 0;
-    return (named ? std::clamp(static_cast<int>(15 * rows), 120, fullPage) : std::max(280, 12 * width / 25)) +
+    return (named ? std::min(static_cast<int>(100 + 13 * rows), fullPage) : std::max(280, 12 * width / 25)) +
            scaleHeight();
 }
 

@@ -6,7 +6,9 @@
 #include "report/batch_document.h"
 #include "report/estimate_document.h"
 #include "report/html.h"
+#include "report/pdf.h"
 
+#include <map>
 #include <set>
 
 namespace ramify {
@@ -32,28 +34,31 @@ void replaceFileList(const std::filesystem::path& folder, const std::set<std::st
 
 void writeReportFolder(const Document& document, const std::filesystem::path& folder, const Job& job,
                        const std::vector<std::string>& companions) {
-    std::set<std::string> written(companions.begin(), companions.end());
-    const auto write = [&](const std::string& name, std::string_view bytes) {
-        writeFile(folder / name, bytes);
-        written.insert(name);
-    };
+    // Nothing is written until all is made, so that a cancelled job leaves no mix of this report and an earlier one.
+    std::map<std::string, std::string> files;
     std::vector<const Figure*> figures;
     for (const Section& section : document.sections) {
         for (const Block& block : section.blocks) {
             if (const auto* table = std::get_if<ResultTable>(&block)) {
-                write(table->name + ".csv", csvText(*table));
+                files[table->name + ".csv"] = csvText(*table);
             } else if (const auto* figure = std::get_if<Figure>(&block)) {
                 figures.push_back(figure);
             }
         }
     }
-    write("report.html", htmlText(document, job.part(0, 0.2, "Writing the report")));
-    const Job drawing = job.part(0.2, 1, "Drawing the figures");
+    files["report.html"] = htmlText(document, job.part(0, 0.15, "Writing the report"));
+    files["report.pdf"] = pdfReport(document, job.part(0.15, 0.3, "Writing the report"));
+    const Job drawing = job.part(0.3, 1, "Drawing the figures");
     for (std::size_t i = 0; i < figures.size(); ++i) {
         for (const FigureFormat format : figureFormats) {
             drawing.report(static_cast<double>(i) / static_cast<double>(figures.size()));
-            write(figures[i]->name + '.' + extensionOf(format), figureBytes(*figures[i], format, drawing));
+            files[figures[i]->name + '.' + extensionOf(format)] = figureBytes(*figures[i], format, drawing);
         }
+    }
+    std::set<std::string> written(companions.begin(), companions.end());
+    for (const auto& [name, bytes] : files) {
+        writeFile(folder / name, bytes);
+        written.insert(name);
     }
     replaceFileList(folder, written);
 }

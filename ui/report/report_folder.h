@@ -14,7 +14,7 @@ struct Document;
 struct EstimateResult;
 struct TreeEstimate;
 
-/// Each writes the result's tables as CSV, its figures as PDF, SVG and PNG, and a self-contained report.html.
+/// Each writes the result's tables as CSV, its figures as PDF, SVG and PNG, and report.html and report.pdf.
 /// They need a QApplication: see Offscreen in shell/application.h.
 /// `companions` names the files that the caller has put in the folder as part of the same result.
 void writeReportFolder(const Document& document, const std::filesystem::path& folder, const Job& job,
