@@ -52,9 +52,7 @@ void to_json(nlohmann::json& json, const Phylogeny& tree) {
 }
 
 void from_json(const nlohmann::json& json, Phylogeny& tree) {
-    if (const auto topology = json.at(0).get<Topology>(); !topology.joins.empty()) {
-        tree = Phylogeny(topology);
-    }
+    tree = Phylogeny(json.at(0).get<Topology>());
     unpack(json.at(1), tree.lengths);
     unpack(json.at(2), tree.heights);
     unpack(json.at(3), tree.parameters);
@@ -62,7 +60,8 @@ void from_json(const nlohmann::json& json, Phylogeny& tree) {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Excursion, hot, cold, level)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExactSample, trees, logliks, logWeights, proposalLogWeights, accepted)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReplicateState, excursions, misses, sources, values, start, squares, bounds, sample)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReplicateState, excursions, misses, sources, values, summits, squares, bounds,
+                                   sample)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredFit, taxa, kind, parameters, form, treesWanted, seeds)
 
 std::string fitBytes(const StoredFit& fit) {

@@ -130,13 +130,13 @@ private:
 
     std::unique_ptr<SeedFits> fitted(const TreePosterior& posterior, const StoredFit& start, std::uint64_t attempt,
                                      const Job& job, InferenceResult& result) const {
-        auto fits = std::make_unique<SeedFits>(posterior, m_settings, earlierFits(start, attempt > 0, job));
+        auto fits = std::make_unique<SeedFits>(posterior, m_settings, earlierFits(start, job));
         std::vector<Topology> given = m_support.topologies.all();
         for (std::size_t seed = 0; attempt > 0 && seed < start.seeds.size(); ++seed) {
             std::ranges::copy(start.seeds[seed].sources, std::back_inserter(given));
         }
-        if (fits->run(given, checkpointFile(posterior.model, attempt), deriveSeed(m_settings.seed, attempt), job,
-                      m_listener) &&
+        if (fits->run(given, checkpointFile(posterior.model, attempt), deriveSeed(m_settings.seed, attempt),
+                      attempt == 0 && m_settings.seeds > 1, job, m_listener) &&
             attempt == 0) {
             result.notes.emplace_back("Went on from the checkpoint of a run that was stopped.");
         }

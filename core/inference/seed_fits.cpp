@@ -21,19 +21,21 @@ struct EffortLevel {
 };
 
 constexpr std::array<EffortLevel, 2> effortLevels{{
-    {{12, 24, 0.02, 2500}, 1000, 8000, {200, 0.12}},
+    {{15, 30, 0.02, 3000}, 1000, 8000, {200, 0.12}},
     {{40, 100, 0.003, 20000}, 10'000, 40'000, {1000, 0.05}},
 }};
 
 /// Below this many taxa the work shrinks, as there are far fewer trees to find and numbers to fit.
-constexpr double fullEffortTaxa = 25;
-/// Of the work of a cold start; also the least that a small tree gets.
-constexpr double warmShare = 1.0 / 6;
-constexpr std::size_t storedTreesPerSeed = 250;
+constexpr double fullEffortTaxa = 27;
+constexpr double leastShare = 1.0 / 6;
+/// Of the work of a cold start.
+constexpr double warmShare = 1.0 / 8;
+/// No longer sample would mend this, as one seed has missed a peak.
+constexpr double hopelessSplitGap = 0.3;
 
 FitPlan planFor(const InferenceSettings& settings, NodeId taxa, bool warm) {
     FitPlan plan = effortLevels[static_cast<std::size_t>(settings.effort)].plan;
-    const double share = warm ? warmShare : std::clamp(std::pow(taxa / fullEffortTaxa, 2), warmShare, 1.0);
+    const double share = warm ? warmShare : std::clamp(std::pow(taxa / fullEffortTaxa, 2), leastShare, 1.0);
     for (std::size_t* work : {&plan.fewestRounds, &plan.iterations}) {
         *work = std::lround(share * static_cast<double>(*work));
     }
@@ -69,7 +71,7 @@ StoredFit SeedFits::blank() const {
 }
 
 bool SeedFits::run(const std::vector<Topology>& given, const std::filesystem::path& checkpointFile, std::uint64_t seed,
-                   const Job& job, const BoundListener& listener) {
+                   bool givesUp, const Job& job, const BoundListener& listener) {
     const EffortLevel& level = effortLevels[static_cast<std::size_t>(m_settings.effort)];
     const FitPlan plan = planFor(m_settings, m_posterior.patterns.taxonCount(), !m_earlier.empty());
     FitCheckpoint checkpoint(checkpointFile, blank());
@@ -102,7 +104,8 @@ bool SeedFits::run(const std::vector<Topology>& given, const std::filesystem::pa
         });
         done = end;
         m_checks = checkSample(*this, level.standard, quiet);
-        if (m_checks.passed() || trees * m_seeds.size() >= level.mostTrees) {
+        const bool hopeless = givesUp && m_checks.largestSplitGap > hopelessSplitGap;
+        if (m_checks.passed() || hopeless || trees * m_seeds.size() >= level.mostTrees) {
             return checkpoint.resumed();
         }
     }
@@ -125,19 +128,20 @@ StoredFit SeedFits::stored(std::vector<std::string> taxa) const {
         const ReplicateState& state = m_seeds[index]->state();
         fit.seeds[index].sources = state.sources;
         fit.seeds[index].values = state.values;
-        fit.seeds[index].sample.trees = thinned(state.sample.trees, storedTreesPerSeed);
+        fit.seeds[index].summits = thinned(state.sample.trees, state.summits.size() / 3 + 1);
+        std::ranges::copy(state.summits, std::back_inserter(fit.seeds[index].summits));
     }
     return fit;
 }
 
-std::vector<EarlierFit> earlierFits(const StoredFit& fit, bool pooled, const Job& job) {
+std::vector<EarlierFit> earlierFits(const StoredFit& fit, const Job& job) {
     std::vector<EarlierFit> fits;
     for (const ReplicateState& seed : fit.seeds) {
         const PointLayout layout(fit.kind, static_cast<NodeId>(fit.taxa.size()), fit.parameters);
         fits.push_back({Approximation(layout, seed.sources, fit.form, job), {}});
         fits.back().approximation.setValues(seed.values);
-        for (const ReplicateState& source : pooled ? std::span(fit.seeds) : std::span(&seed, 1)) {
-            std::ranges::copy(source.sample.trees, std::back_inserter(fits.back().trees));
+        for (const ReplicateState& source : fit.seeds) {
+            std::ranges::copy(source.summits, std::back_inserter(fits.back().summits));
         }
     }
     return fits;

@@ -14,8 +14,9 @@ public:
 
     /// The support holds the `given` topologies. Returns whether it went on from the checkpoint, whose name may be
     /// empty.
+    /// With `givesUp` it stops as soon as the seeds are far apart.
     bool run(const std::vector<Topology>& given, const std::filesystem::path& checkpoint, std::uint64_t seed,
-             const Job& job, const BoundListener& listener);
+             bool givesUp, const Job& job, const BoundListener& listener);
 
     const TreePosterior& posterior() const { return m_posterior; }
     const std::vector<std::unique_ptr<Replicate>>& seeds() const { return m_seeds; }
@@ -35,7 +36,7 @@ private:
     SampleChecks m_checks;
 };
 
-/// One for each seed. With `pooled`, each has the trees of all.
-std::vector<EarlierFit> earlierFits(const StoredFit& fit, bool pooled, const Job& job);
+/// One for each seed, and each with the summits of all.
+std::vector<EarlierFit> earlierFits(const StoredFit& fit, const Job& job);
 
 } // namespace ramify

@@ -28,11 +28,11 @@ struct ClockSettings {
     /// The share of the ingroup's living species that the alignment holds.
     double sampling = 1;
     /// Of the ingroup's last common ancestor.
-    std::optional<AgePrior> rootAge;
-    std::vector<Calibration> calibrations;
+    std::optional<AgePrior> rootAge = {};
+    std::vector<Calibration> calibrations = {};
     /// Substitutions per site per unit of time, if known.
-    std::optional<double> rate;
-    std::vector<std::string> outgroup;
+    std::optional<double> rate = {};
+    std::vector<std::string> outgroup = {};
 };
 
 /// The taxa that the settings name, by number.

@@ -1,7 +1,5 @@
 #include "mcmc/starting_tree.h"
 
-#include "mcmc/parsimony.h"
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -12,8 +10,8 @@ namespace {
 /// A tree with room for all taxa, of which it holds some so far.
 class GrowingTree {
 public:
-    GrowingTree(const TreePosterior& posterior, Random& random)
-        : m_parsimony(posterior.patterns), m_random(random), m_sites(posterior.patterns.siteCount() + 10),
+    GrowingTree(const TreePosterior& posterior, Parsimony parsimony, Random& random)
+        : m_parsimony(std::move(parsimony)), m_random(random), m_sites(posterior.patterns.siteCount() + 10),
           m_outside(2 * posterior.patterns.taxonCount() - 1), m_unused(posterior.patterns.taxonCount()) {
         m_tree.joins.resize(m_unused - 1);
         m_tree.parents.assign(m_outside.size(), noNode);
@@ -128,30 +126,29 @@ double levelHeights(Phylogeny& tree) {
 
 } // namespace
 
-Phylogeny parsimonyStart(const TreePosterior& posterior, Random& random, const Job& job) {
-    std::vector<NodeId> taxa = shuffledTaxa(0, posterior.patterns.taxonCount(), random);
-    if (const auto outgroup = posterior.prior.outgroup(); !outgroup.empty()) {
+Phylogeny TreeBuilder::build(Random& random, const Job& job) const {
+    std::vector<NodeId> taxa = shuffledTaxa(0, m_posterior.patterns.taxonCount(), random);
+    if (const auto outgroup = m_posterior.prior.outgroup(); !outgroup.empty()) {
         // With one taxon of each group at the root, every other has a place.
         const auto isInside = [&](NodeId taxon) { return !std::ranges::binary_search(outgroup, taxon); };
         std::iter_swap(taxa.begin(), std::ranges::find_if(taxa, isInside));
         std::iter_swap(taxa.begin() + 1, std::ranges::find_if_not(taxa, isInside));
     }
-    GrowingTree growing(posterior, random);
+    GrowingTree growing(m_posterior, m_parsimony, random);
     growing.plant(taxa[0], taxa[1]);
     for (const NodeId taxon : std::span(taxa).subspan(2)) {
         job.throwIfCancelled();
         growing.add(taxon);
     }
-    growing.tree().parameters.resize(posterior.model.parameterCount());
-    posterior.prior.complete(growing.tree());
+    growing.tree().parameters.resize(m_posterior.model.parameterCount());
+    m_posterior.prior.complete(growing.tree());
     return std::move(growing.tree());
 }
 
-std::optional<Phylogeny> withFurtherTaxa(const Phylogeny& tree, const TreePosterior& posterior, Random& random,
-                                         const Job& job) {
-    GrowingTree growing(posterior, random);
+std::optional<Phylogeny> TreeBuilder::extend(const Phylogeny& tree, Random& random, const Job& job) const {
+    GrowingTree growing(m_posterior, m_parsimony, random);
     growing.plant(tree);
-    for (const NodeId taxon : shuffledTaxa(tree.taxonCount(), posterior.patterns.taxonCount(), random)) {
+    for (const NodeId taxon : shuffledTaxa(tree.taxonCount(), m_posterior.patterns.taxonCount(), random)) {
         job.throwIfCancelled();
         if (!growing.add(taxon)) {
             return std::nullopt;

@@ -1,19 +1,28 @@
 #pragma once
 
 #include "base/job.h"
+#include "mcmc/parsimony.h"
 #include "mcmc/tree_posterior.h"
 
 #include <functional>
 
 namespace ramify {
 
-/// A tree built by adding the taxa in random order, each where it costs the fewest changes.
-Phylogeny parsimonyStart(const TreePosterior& posterior, Random& random, const Job& job);
+/// Adds taxa to a tree in random order, each where it costs the fewest changes and keeps the ingroup a clade.
+class TreeBuilder {
+public:
+    /// It refers to the posterior.
+    explicit TreeBuilder(const TreePosterior& posterior) : m_posterior(posterior), m_parsimony(posterior.patterns) {}
 
-/// Adds the posterior's further taxa in that way to a tree of its first ones, which keeps its lengths and parameters.
-/// Nothing if no place for them keeps the ingroup a clade.
-std::optional<Phylogeny> withFurtherTaxa(const Phylogeny& tree, const TreePosterior& posterior, Random& random,
-                                         const Job& job);
+    /// From nothing, to a tree that a chain can start from.
+    Phylogeny build(Random& random, const Job& job) const;
+    /// From a tree of the first taxa, which keeps its lengths and parameters. Nothing if a taxon has no place.
+    std::optional<Phylogeny> extend(const Phylogeny& tree, Random& random, const Job& job) const;
+
+private:
+    const TreePosterior& m_posterior;
+    Parsimony m_parsimony;
+};
 
 /// Roots a tree where that is allowed and its tips are most nearly level, and gives it heights that follow its lengths.
 void dateRoughly(Phylogeny& tree, const std::function<bool(const Phylogeny&)>& isAllowed);

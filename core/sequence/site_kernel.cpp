@@ -14,17 +14,14 @@
 HWY_BEFORE_NAMESPACE();
 namespace ramify::sites::HWY_NAMESPACE {
 
-/// Two vectors of patterns go through the tree together, so that neither waits for its last result.
-constexpr std::size_t rows = 2;
-
 /// Takes one block of patterns up the tree and down again while it is in the cache.
 template <bool EqualRates>
 class TreePass {
 public:
     TreePass(const SitePatterns& patterns, int categories, std::span<const Join> joins,
              std::span<const Transition> transitions, AlignedFloats& memory)
-        : m_patterns(patterns), m_taxa(patterns.taxonCount()), m_nodes(2 * m_taxa - 1), m_categories(categories),
-          m_joins(joins), m_transitions(transitions),
+        : m_patterns(patterns), m_stride(patterns.paddedCount()), m_taxa(patterns.taxonCount()),
+          m_nodes(2 * m_taxa - 1), m_categories(categories), m_joins(joins), m_transitions(transitions),
           m_slots(reinterpret_cast<Slot*>(
               memory.reserve(transitions.size() * (sizeof(Slot) / sizeof(float) + slopeCount * lanes)))),
           m_sums(reinterpret_cast<Lanes*>(m_slots + transitions.size())) {}
@@ -60,25 +57,37 @@ public:
 
 private:
     static constexpr std::size_t slopeCount = EqualRates ? 1 : 16;
+    /// Two vectors of patterns go through the tree together, so that neither waits for its last result.
+    static constexpr std::size_t rows = 2;
 
     /// On the way up, the partial likelihoods at the top of a node's branch. On the way down, the derivatives of the
     /// log-likelihood by them, which need no rescaling of their own, since their product with the former is fixed.
     struct Slot {
         Bases partials[rows];
         Lanes scale[rows];
+        /// With equal rates, the sum of the partial likelihoods at the foot of the branch.
+        Lanes total[rows];
     };
+
+    static HWY_INLINE void climb(const Transition& transition, const Bases& below, Slot& slot, std::size_t row) {
+        const Bases above = carry<EqualRates>(transition, below);
+        if constexpr (EqualRates) {
+            slot.total[row] = sumOf(below);
+        }
+        store(above, slot.partials[row]);
+    }
 
     HWY_INLINE void ascend(std::size_t first, int category, CategorySum* sums) {
         Slot* slots = m_slots + category * m_nodes;
         const Transition* transitions = &m_transitions[category * m_nodes];
-        for (NodeId taxon = 0; taxon < m_taxa; ++taxon) {
+        const BaseSet* bases = m_patterns.row(0) + first;
+        for (NodeId taxon = 0; taxon < m_taxa; ++taxon, bases += m_stride) {
             for (std::size_t row = 0; row < rows; ++row) {
-                slots[taxon].partials[row] =
-                    carry<EqualRates>(transitions[taxon], tipPartials(m_patterns.row(taxon) + first + row * lanes));
+                climb(transitions[taxon], tipPartials(bases + row * lanes), slots[taxon], row);
             }
         }
-        Powers powers[rows] = {hn::Zero(PowerTag()), hn::Zero(PowerTag())};
-        for (const Join& join : m_joins.subspan(category * (m_taxa - 1), m_taxa - 1)) {
+        Powers powers[rows] = {};
+        for (const Join join : m_joins.subspan(category * (m_taxa - 1), m_taxa - 1)) {
             for (std::size_t row = 0; row < rows; ++row) {
                 Bases below = times(slots[join.children[0]].partials[row], slots[join.children[1]].partials[row]);
                 if (join.rescale) {
@@ -86,7 +95,7 @@ private:
                     powers[row] = hn::Add(powers[row], power);
                     below = times(below, slots[join.node].scale[row] = shrinking(power));
                 }
-                slots[join.node].partials[row] = carry<EqualRates>(transitions[join.node], below);
+                climb(transitions[join.node], below, slots[join.node], row);
             }
         }
         for (std::size_t row = 0; row < rows; ++row) {
@@ -97,45 +106,53 @@ private:
     HWY_INLINE void descend(std::size_t first, int category) {
         Slot* slots = m_slots + category * m_nodes;
         Lanes* sums = m_sums + category * m_nodes * slopeCount;
+        const Transition* transitions = &m_transitions[category * m_nodes];
+        const Join* joins = &m_joins[category * (m_taxa - 1)];
         for (NodeId place = m_taxa - 1; place-- > 0;) {
-            const Join& join = m_joins[category * (m_taxa - 1) + place];
-            Bases above[rows];
+            const Join join = joins[place];
+            const Slot& slot = slots[join.node];
             Bases below[rows];
             for (std::size_t row = 0; row < rows; ++row) {
-                const Slot& slot = slots[join.node];
-                above[row] = join.rescale ? times(slot.partials[row], slot.scale[row]) : slot.partials[row];
-                const Bases here = carry<EqualRates, true>(m_transitions[category * m_nodes + join.node], above[row]);
+                Bases here = carry<EqualRates, true>(transitions[join.node], slot.partials[row]);
                 const Bases left = slots[join.children[0]].partials[row];
                 const Bases right = slots[join.children[1]].partials[row];
                 below[row] = times(left, right);
-                slots[join.children[0]].partials[row] = times(here, right);
-                slots[join.children[1]].partials[row] = times(here, left);
+                if (join.rescale) {
+                    here = times(here, slot.scale[row]);
+                    below[row] = times(below[row], slot.scale[row]);
+                }
+                store(times(here, right), slots[join.children[0]].partials[row]);
+                store(times(here, left), slots[join.children[1]].partials[row]);
             }
-            addSlopes(above, below, sums + join.node * slopeCount);
+            addSlopes(slot, below, sums + join.node * slopeCount);
         }
-        for (NodeId taxon = 0; taxon < m_taxa; ++taxon) {
-            const BaseSet* bases = m_patterns.row(taxon) + first;
-            const Bases below[rows] = {tipPartials(bases), tipPartials(bases + lanes)};
-            addSlopes(slots[taxon].partials, below, sums + taxon * slopeCount);
+        const BaseSet* bases = m_patterns.row(0) + first;
+        for (NodeId taxon = 0, taxa = m_taxa; taxon < taxa; ++taxon, bases += m_stride) {
+            Bases below[rows];
+            for (std::size_t row = 0; row < rows; ++row) {
+                below[row] = tipPartials(bases + row * lanes);
+            }
+            addSlopes(slots[taxon], below, sums + taxon * slopeCount);
         }
     }
 
-    static HWY_INLINE void addSlopes(const Bases* above, const Bases* below, Lanes* sums) {
+    static HWY_INLINE void addSlopes(const Slot& slot, const Bases* below, Lanes* sums) {
+        Bases above[rows];
+        for (std::size_t row = 0; row < rows; ++row) {
+            store(slot.partials[row], above[row]);
+        }
         for (std::size_t entry = 0; entry < slopeCount; ++entry) {
             Lanes sum = sums[entry];
             for (std::size_t row = 0; row < rows; ++row) {
-                if constexpr (EqualRates) {
-                    sum = hn::Add(sum, hn::MulAdd(hn::Mul(sumOf(above[row]), all(-0.25F)), sumOf(below[row]),
-                                                  sumOf(times(above[row], below[row]))));
-                } else {
-                    sum = hn::MulAdd(above[row].of[entry / 4], below[row].of[entry % 4], sum);
-                }
+                sum = EqualRates ? hn::MulAdd(sumOf(above[row]), slot.total[row], sum)
+                                 : hn::MulAdd(above[row].of[entry / 4], below[row].of[entry % 4], sum);
             }
             sums[entry] = sum;
         }
     }
 
     const SitePatterns& m_patterns;
+    std::size_t m_stride;
     NodeId m_taxa;
     NodeId m_nodes;
     int m_categories;
@@ -160,9 +177,11 @@ struct Scaled {
 template <bool EqualRates>
 HWY_INLINE Scaled alongArm(const SitePatterns& patterns, const Arm& arm, std::size_t first, int category,
                            std::size_t place) {
-    const Scaled far = arm.partials == nullptr
-                           ? Scaled{tipPartials(patterns.row(arm.taxon) + first), hn::Zero(PowerTag())}
-                           : reinterpret_cast<const Scaled*>(arm.partials)[place];
+    if (arm.partials == nullptr) {
+        return {carry<EqualRates>(arm.transitions[category], tipPartials(patterns.row(arm.taxon) + first)),
+                hn::Zero(PowerTag())};
+    }
+    const Scaled& far = reinterpret_cast<const Scaled*>(arm.partials)[place];
     return {carry<EqualRates>(arm.transitions[category], far.partials), far.power};
 }
 
@@ -180,7 +199,8 @@ void joinArmsAs(const SitePatterns& patterns, int categories, const Arm* arms, S
         for (int category = 0; category < categories; ++category, ++place) {
             const Scaled product = productOfArms<EqualRates>(patterns, arms, first, category, place);
             const Powers power = exponentOf(largestOf(product.partials));
-            result[place] = {times(product.partials, shrinking(power)), hn::Add(product.power, power)};
+            store(times(product.partials, shrinking(power)), result[place].partials);
+            result[place].power = hn::Add(product.power, power);
         }
     }
 }

@@ -24,7 +24,7 @@ struct Mixture {
     int categories = 1;
     bool equalRates = false;
 
-    /// The numbers of a Transition that prune() gives derivatives by.
+    /// The numbers of a Transition that prune() gives derivatives by: all, or with equal rates the second.
     int slopeCount() const { return equalRates ? 1 : 16; }
 };
 

@@ -51,6 +51,14 @@ struct Bases {
     Lanes of[4];
 };
 
+/// GCC would take an assignment through the stack, and stores are what limits the speed.
+HWY_INLINE void store(const Bases& from, Bases& to) {
+    to.of[0] = from.of[0];
+    to.of[1] = from.of[1];
+    to.of[2] = from.of[2];
+    to.of[3] = from.of[3];
+}
+
 HWY_INLINE Lanes sumOf(const Bases& bases) {
     return hn::Add(hn::Add(bases.of[0], bases.of[1]), hn::Add(bases.of[2], bases.of[3]));
 }

@@ -119,7 +119,8 @@ void SubstitutionProcess::chainSlopes(std::span<const double> transitionSlopes, 
             const double time = lengths[node] * m_rates[category];
             double byTime = 0;
             if (mixture().equalRates) {
-                byTime = *slopes * jukesCantorDecay * std::exp(jukesCantorDecay * time);
+                // The likelihood is linear in a branch's two chances together, and the root's are 0 and 1/4.
+                byTime = jukesCantorDecay * (transitionSlopes[(category + 1) * lengths.size() - 1] - *slopes) / 4;
             } else {
                 const Matrix4d turned = (inverse * SquareView(slopes) * vectors).transpose();
                 const Eigen::Array4d growth = growths(m_eigenvalues, time);

@@ -2,7 +2,6 @@
 
 #include "base/parallel.h"
 #include "mcmc/chain.h"
-#include "mcmc/starting_tree.h"
 #include "model/paper_prior.h"
 
 #include <algorithm>
@@ -13,13 +12,6 @@ namespace ramify {
 namespace {
 
 constexpr int pilotSweeps = 60;
-constexpr int hotSweeps = 20;
-constexpr int coolingSweeps = 5;
-constexpr int settlingSweeps = 5;
-constexpr int coldSweeps = 30;
-/// Powers of the likelihood. A run from an earlier fit's tree should not forget it.
-constexpr Range searchingHeat{0.2, 0.55};
-constexpr Range refreshingHeat{0.5, 0.9};
 /// With its branch parameters, a choice takes about 200 bytes.
 constexpr std::size_t mostChoices = 1'500'000;
 
@@ -52,11 +44,28 @@ std::vector<const Excursion*> worthwhileExcursions(const std::vector<Excursion>&
     return kept;
 }
 
-Explorer::Explorer(const TreePosterior& posterior, std::span<const Phylogeny> earlier,
-                   std::vector<Excursion>& excursions)
-    : m_posterior(posterior), m_earlier(earlier), m_excursions(excursions),
+struct Explorer::Schedule {
+    std::size_t runs;
+    /// The share of them that go on from where a good one ended, so that the search deepens as well as widens.
+    double goingOn;
+    /// The power of the likelihood at first.
+    Range heat;
+    /// In sweeps. The likelihood is back in full half way through the cooling.
+    int hot;
+    int cooling;
+    int cold;
+};
+
+Explorer::Explorer(const TreePosterior& posterior, std::span<const Topology> given, std::vector<Excursion>& excursions,
+                   const Job& job)
+    : m_posterior(posterior), m_builder(posterior), m_excursions(excursions),
       m_support(posterior.patterns.taxonCount(), posterior.prior.layout().rooted()) {
+    for (const Topology& topology : given) {
+        job.throwIfCancelled();
+        m_support.add(topology);
+    }
     for (Excursion& excursion : excursions) {
+        job.throwIfCancelled();
         absorb(excursion);
     }
 }
@@ -72,42 +81,50 @@ void Explorer::absorb(Excursion& excursion) {
     std::erase_if(excursion.hot, [&](const Phylogeny& tree) { return !m_support.add({tree.joins}); });
 }
 
-Phylogeny Explorer::start(Random& random, const Job& job) const {
-    if (!m_earlier.empty()) {
-        if (auto tree = withFurtherTaxa(m_earlier[random.below(m_earlier.size())], m_posterior, random, job)) {
+double Explorer::search(std::uint64_t seed, const Job& job) {
+    return explore(
+        {4, 0.5, {0.2, 0.55}, 20, 10, 30}, [&](Random& random) { return m_builder.build(random, job); }, seed, job);
+}
+
+double Explorer::revisit(std::span<const Phylogeny> earlier, std::uint64_t seed, const Job& job) {
+    const auto starter = [&](Random& random) {
+        if (auto tree = m_builder.extend(earlier[random.below(earlier.size())], random, job)) {
             tree->parameters.assign(m_posterior.model.parameterCount(), 0);
             m_posterior.prior.complete(*tree);
             if (std::isfinite(m_posterior.logPrior(*tree, softBounds))) {
                 return std::move(*tree);
             }
         }
-    }
-    return parsimonyStart(m_posterior, random, job);
+        return m_builder.build(random, job);
+    };
+    return explore({12, 0, {0.5, 0.9}, 6, 4, 10}, starter, seed, job);
 }
 
-Excursion Explorer::excursionFrom(Phylogeny start, double heat, Random& random, const Job& job) const {
+Excursion Explorer::excursionFrom(Phylogeny start, const Schedule& schedule, Random& random, const Job& job) const {
     Chain chain(m_posterior, std::move(start), random);
+    const double heat = schedule.heat.at(random.uniform());
     Excursion excursion;
-    for (int sweep = 0; sweep < hotSweeps + coolingSweeps + settlingSweeps + coldSweeps; ++sweep) {
+    for (int sweep = -schedule.hot; sweep < schedule.cooling + schedule.cold; ++sweep) {
         job.throwIfCancelled();
-        const double cooled = std::clamp(static_cast<double>(sweep - hotSweeps) / coolingSweeps, 0.0, 1.0);
-        chain.temper({std::lerp(heat, 1.0, cooled), sweep < hotSweeps ? softBounds : hardBounds});
+        const double cooled = std::clamp(2.0 * sweep / schedule.cooling, 0.0, 1.0);
+        chain.temper({std::lerp(heat, 1.0, cooled), sweep < 0 ? softBounds : hardBounds});
         chain.sweep();
-        if (sweep >= hotSweeps + coolingSweeps + settlingSweeps) {
+        if (sweep >= schedule.cooling) {
             excursion.cold.push_back(chain.tree().canonical());
-            excursion.level += (chain.loglik() + chain.logPrior()) / coldSweeps;
-        } else if (sweep >= hotSweeps / 2) {
+            excursion.level += (chain.loglik() + chain.logPrior()) / schedule.cold;
+        } else if (sweep >= -schedule.hot / 2) {
             excursion.hot.push_back(chain.tree().canonical());
         }
     }
     return excursion;
 }
 
-double Explorer::explore(std::size_t runs, std::uint64_t seed, const Job& job) {
+double Explorer::explore(const Schedule& schedule, const Starter& starter, std::uint64_t seed, const Job& job) {
     Phylogeny settled;
+    std::vector<const Excursion*> good;
     if (m_excursions.empty()) {
-        Random random(seed, runs);
-        Chain pilot(m_posterior, start(random, job), random);
+        Random random(seed, schedule.runs);
+        Chain pilot(m_posterior, starter(random), random);
         pilot.temper({1, softBounds});
         for (int sweep = 0; sweep < pilotSweeps; ++sweep) {
             job.throwIfCancelled();
@@ -115,22 +132,19 @@ double Explorer::explore(std::size_t runs, std::uint64_t seed, const Job& job) {
         }
         settled = pilot.tree();
     } else {
-        settled = worthwhileExcursions(m_excursions).back()->cold.back();
+        good = worthwhileExcursions(m_excursions);
+        settled = good.back()->cold.back();
     }
-    std::vector<Excursion> fresh(runs);
-    parallelFor(runs, job, [&](std::size_t run) {
+    std::vector<Excursion> fresh(schedule.runs);
+    parallelFor(fresh.size(), job, [&](std::size_t run) {
         Random random(seed, run);
-        // Half the runs go on from where a good one ended, so that the search deepens as well as widens.
-        const bool goesOn = !m_excursions.empty() && random.uniform() < 0.5;
         Phylogeny tree;
-        if (goesOn) {
-            const std::vector<const Excursion*> good = worthwhileExcursions(m_excursions);
+        if (!good.empty() && random.uniform() < schedule.goingOn) {
             tree = good[random.below(good.size())]->cold.back();
         } else {
-            takeScaleAndParameters(tree = start(random, job), settled, m_posterior.prior);
+            takeScaleAndParameters(tree = starter(random), settled, m_posterior.prior);
         }
-        const Range heats = goesOn || m_earlier.empty() ? searchingHeat : refreshingHeat;
-        fresh[run] = excursionFrom(std::move(tree), heats.at(random.uniform()), random, job);
+        fresh[run] = excursionFrom(std::move(tree), schedule, random, job);
     });
     const std::size_t before = m_excursions.size();
     std::ranges::move(fresh, std::back_inserter(m_excursions));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/job.h"
-#include "mcmc/tree_posterior.h"
+#include "mcmc/starting_tree.h"
 #include "vbpi/support.h"
 
 namespace ramify {
@@ -20,22 +20,29 @@ struct Excursion {
 /// can cross to another peak. Chains seldom cross on their own, so the runs say little of the peaks' weights.
 class Explorer {
 public:
-    /// Runs start from the `earlier` trees if there are any, which may lack the last taxa, and otherwise from
-    /// parsimony trees. It refers to all its arguments, and adds to the excursions.
-    Explorer(const TreePosterior& posterior, std::span<const Phylogeny> earlier, std::vector<Excursion>& excursions);
+    /// The support begins with the `given` topologies. It refers to the other arguments, and adds to the excursions.
+    Explorer(const TreePosterior& posterior, std::span<const Topology> given, std::vector<Excursion>& excursions,
+             const Job& job);
 
-    /// Makes some more runs. Returns the share of their cold trees that the runs before had left outside the support.
-    double explore(std::size_t runs, std::uint64_t seed, const Job& job);
+    /// Each makes one round of runs, and returns the share of their cold trees that were outside the support until
+    /// then. A search starts from parsimony trees and from where good runs ended.
+    double search(std::uint64_t seed, const Job& job);
+    /// This makes more and briefer runs, from trees of an earlier fit, which may lack the last taxa.
+    double revisit(std::span<const Phylogeny> earlier, std::uint64_t seed, const Job& job);
+
     /// Whether the support is as large as memory allows.
     bool full() const;
 
 private:
-    Phylogeny start(Random& random, const Job& job) const;
-    Excursion excursionFrom(Phylogeny start, double heat, Random& random, const Job& job) const;
+    struct Schedule;
+    using Starter = std::function<Phylogeny(Random&)>;
+
+    double explore(const Schedule& schedule, const Starter& starter, std::uint64_t seed, const Job& job);
+    Excursion excursionFrom(Phylogeny start, const Schedule& schedule, Random& random, const Job& job) const;
     void absorb(Excursion& excursion);
 
     const TreePosterior& m_posterior;
-    std::span<const Phylogeny> m_earlier;
+    TreeBuilder m_builder;
     std::vector<Excursion>& m_excursions;
     Support m_support;
 };

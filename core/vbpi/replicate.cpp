@@ -1,6 +1,5 @@
 #include "vbpi/replicate.h"
 
-#include "mcmc/starting_tree.h"
 #include "vbpi/initial_fit.h"
 
 #include <algorithm>
@@ -8,7 +7,8 @@
 namespace ramify {
 namespace {
 
-constexpr std::size_t runsPerRound = 4;
+/// Of a warm start.
+constexpr std::size_t revisitingRounds = 2;
 constexpr std::size_t boundsPerStep = 4;
 constexpr double leastPower = 0.001;
 
@@ -25,9 +25,10 @@ Replicate::Replicate(const TreePosterior& posterior, FitPlan plan, std::vector<T
     : m_posterior(posterior), m_plan(plan), m_given(std::move(given)), m_earlier(earlier), m_seed(seed),
       m_state(std::move(state)) {
     if (m_state.sources.empty()) {
-        m_explorer = std::make_unique<Explorer>(
-            posterior, earlier != nullptr ? std::span(earlier->trees) : std::span<const Phylogeny>(),
-            m_state.excursions);
+        if (earlier != nullptr) {
+            carryOverSupport(job);
+        }
+        m_explorer = std::make_unique<Explorer>(posterior, m_given, m_state.excursions, job);
     } else {
         m_fit = std::make_unique<Approximation>(posterior.prior.layout(), m_state.sources, plan.form, job);
         m_fit->setValues(m_state.values);
@@ -45,17 +46,37 @@ bool Replicate::exploredEnough() const {
 }
 
 void Replicate::carryOverSupport(const Job& job) {
-    const std::vector<Topology>& sources = m_earlier->approximation.support().sources();
-    if (sources.front().taxonCount() == m_posterior.patterns.taxonCount()) {
-        m_given.insert(m_given.end(), sources.begin(), sources.end());
-        return;
-    }
+    const TreeBuilder builder(m_posterior);
     Random random(stepSeed(m_seed, StreamUse::Placing, 0));
-    for (const Phylogeny& tree : m_earlier->trees) {
-        if (const auto grown = withFurtherTaxa(tree, m_posterior, random, job)) {
-            m_given.push_back({grown->canonical().joins});
+    for (const Topology& topology : m_earlier->approximation.support().sources()) {
+        if (const auto tree = builder.extend(Phylogeny(topology), random, job)) {
+            m_given.push_back(
+                canonicalTopology(tree->joins, tree->lengths, m_posterior.prior.layout().rooted()).topology);
         }
     }
+}
+
+void Replicate::explore(const Job& job) {
+    const std::size_t round = m_state.misses.size();
+    const std::uint64_t seed = stepSeed(m_seed, StreamUse::Exploring, round);
+    m_state.misses.push_back(m_earlier != nullptr && round < revisitingRounds
+                                 ? m_explorer->revisit(m_earlier->summits, seed, job)
+                                 : m_explorer->search(seed, job));
+}
+
+void Replicate::beginFit(const Job& job) {
+    m_explorer.reset();
+    m_fit =
+        std::make_unique<Approximation>(initialFit(m_posterior.prior, m_state.excursions, m_given, m_plan.form,
+                                                   m_earlier != nullptr ? &m_earlier->approximation : nullptr, job));
+    std::vector<const Excursion*> good = worthwhileExcursions(m_state.excursions);
+    std::ranges::stable_sort(good, std::greater(), &Excursion::level);
+    for (const Excursion* excursion : good) {
+        m_state.summits.push_back(excursion->cold.back());
+    }
+    m_state.excursions = {};
+    m_state.sources = m_fit->support().sources();
+    m_state.values = m_fit->values();
 }
 
 void Replicate::train(const Job& job) {
@@ -78,24 +99,13 @@ void Replicate::train(const Job& job) {
 
 bool Replicate::advance(std::size_t trees, const Job& job) {
     if (m_explorer && !exploredEnough()) {
-        m_state.misses.push_back(
-            m_explorer->explore(runsPerRound, stepSeed(m_seed, StreamUse::Exploring, m_state.misses.size()), job));
+        explore(job);
     } else if (m_explorer) {
-        m_explorer.reset();
-        if (m_earlier != nullptr) {
-            carryOverSupport(job);
-        }
-        m_fit = std::make_unique<Approximation>(initialFit(m_posterior.prior, m_state.excursions, m_given, m_plan.form,
-                                                           m_earlier != nullptr ? &m_earlier->approximation : nullptr,
-                                                           job));
-        m_state.start = std::ranges::max_element(m_state.excursions, {}, &Excursion::level)->cold.back();
-        m_state.excursions = {};
-        m_state.sources = m_fit->support().sources();
-        m_state.values = m_fit->values();
+        beginFit(job);
     } else if (!trained()) {
         train(job);
     } else if (const std::size_t held = m_state.sample.trees.size(); held < trees) {
-        extendSample(m_state.sample, treesPerStep, m_posterior, *m_fit, m_state.start,
+        extendSample(m_state.sample, treesPerStep, m_posterior, *m_fit, m_state.summits.front(),
                      stepSeed(m_seed, StreamUse::Sampling, held), job);
     } else {
         return false;

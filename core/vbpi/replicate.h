@@ -28,10 +28,10 @@ struct ReplicateState {
     /// While exploring: the runs, and for each round the share of its trees outside the support so far.
     std::vector<Excursion> excursions;
     std::vector<double> misses;
-    /// Afterwards: what the Approximation is made of, and a good tree.
+    /// Afterwards: what the Approximation is made of, and where the worthwhile runs ended, the best first.
     std::vector<Topology> sources;
     std::vector<double> values;
-    Phylogeny start;
+    std::vector<Phylogeny> summits;
     std::vector<double> squares;
     /// The mean bound of each `iterationsPerBound` iterations.
     std::vector<double> bounds;
@@ -45,7 +45,8 @@ constexpr std::size_t treesPerStep = 100;
 /// A finished fit to begin from.
 struct EarlierFit {
     Approximation approximation;
-    std::vector<Phylogeny> trees;
+    /// They include peaks of little weight, which other data may raise.
+    std::vector<Phylogeny> summits;
 };
 
 /// One seed's inference, from the support to the exact sample.
@@ -71,6 +72,8 @@ public:
 private:
     bool exploredEnough() const;
     void carryOverSupport(const Job& job);
+    void explore(const Job& job);
+    void beginFit(const Job& job);
     void train(const Job& job);
     bool trained() const { return m_state.bounds.size() * iterationsPerBound >= m_plan.iterations; }
 

@@ -1,0 +1,1 @@
+ramify_tests(inference ramify_inference ramify_summary)

@@ -1,0 +1,1 @@
+ramify_tests(mcmc ramify_likelihood ramify_mcmc)

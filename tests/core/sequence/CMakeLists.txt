@@ -1,0 +1,1 @@
+ramify_tests(sequence ramify_io ramify_sequence)

@@ -1,0 +1,1 @@
+ramify_tests(vbpi ramify_vbpi)
