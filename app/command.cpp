@@ -2,7 +2,7 @@
 
 #include "io/words.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
@@ -64,6 +64,33 @@ std::optional<Range> Arguments::range(const std::string& option) const {
     return ends.empty() ? std::nullopt : std::optional(Range{ends.front(), ends.back()});
 }
 
+std::vector<std::filesystem::path> Arguments::paths(const std::string& option) const {
+    const auto names = get<std::vector<std::string>>(option);
+    return {names.begin(), names.end()};
+}
+
+std::vector<std::filesystem::path> Arguments::operands() const {
+    std::vector<std::filesystem::path> files = paths("more");
+    files.insert(files.begin(), operand());
+    return files;
+}
+
+std::size_t Arguments::placeAmong(const std::string& option, std::span<const std::string_view> names) const {
+    const auto found = std::find(names.begin(), names.end(), get<std::string>(option));
+    if (found == names.end()) {
+        throw UsageError(fmt::format("--{} takes one of {}", option, fmt::join(names, ", ")));
+    }
+    return found - names.begin();
+}
+
+void Arguments::refuse(std::initializer_list<const char*> options, std::string_view reason) const {
+    for (const char* option : options) {
+        if (has(option)) {
+            throw UsageError(fmt::format("--{} {}", option, reason));
+        }
+    }
+}
+
 std::size_t Arguments::count(const std::string& option, long least) const {
     const long value = get<long>(option);
     if (value < least) {
@@ -94,6 +121,10 @@ void addCommonOptions(po::options_description& options) {
 
 po::typed_value<std::string>* textValue(const char* name) {
     return po::value<std::string>()->value_name(name);
+}
+
+po::typed_value<std::vector<std::string>>* filesValue(const char* name) {
+    return po::value<std::vector<std::string>>()->multitoken()->value_name(name);
 }
 
 po::typed_value<long>* countValue(std::size_t byDefault) {

@@ -9,7 +9,9 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -41,6 +43,17 @@ public:
     std::vector<double> numbers(const std::string& option) const;
     /// LOW,HIGH, or one number for both.
     std::optional<Range> range(const std::string& option) const;
+    /// Of an option declared with filesValue().
+    std::vector<std::filesystem::path> paths(const std::string& option) const;
+    /// The operand, and then the files of --more.
+    std::vector<std::filesystem::path> operands() const;
+    /// `names` are in the order of Choice's values. Nothing if the option is absent.
+    template <typename Choice>
+    std::optional<Choice> choice(const std::string& option, std::span<const std::string_view> names) const {
+        return has(option) ? std::optional(static_cast<Choice>(placeAmong(option, names))) : std::nullopt;
+    }
+    /// A UsageError that reads "--OPTION REASON" if any of these is given.
+    void refuse(std::initializer_list<const char*> options, std::string_view reason) const;
     /// An option declared as `long`, which must be at least `least`.
     std::size_t count(const std::string& option, long least) const;
 
@@ -50,6 +63,8 @@ public:
     bool json() const { return has("json"); }
 
 private:
+    std::size_t placeAmong(const std::string& option, std::span<const std::string_view> names) const;
+
     po::variables_map m_values;
 };
 
@@ -76,6 +91,8 @@ void addCommonOptions(po::options_description& options);
 
 /// The value of an option, which the help calls `name`.
 po::typed_value<std::string>* textValue(const char* name);
+/// The value of an option for Arguments::paths().
+po::typed_value<std::vector<std::string>>* filesValue(const char* name);
 /// The value of an option for Arguments::count().
 po::typed_value<long>* countValue(std::size_t byDefault);
 

@@ -8,7 +8,9 @@
 namespace ramify {
 namespace {
 
-using RepeatedOption = std::vector<std::string>;
+po::typed_value<std::vector<std::string>>* repeatedValue(const char* name) {
+    return po::value<std::vector<std::string>>()->value_name(name);
+}
 
 std::map<std::string, std::string> repeatedPairs(const Arguments& arguments, const std::string& option) {
     std::map<std::string, std::string> pairs;
@@ -26,20 +28,24 @@ std::map<std::string, std::string> repeatedPairs(const Arguments& arguments, con
 
 } // namespace
 
-void addDataOptions(po::options_description& options) {
-    const auto repeated = [](const char* name) { return po::value<RepeatedOption>()->value_name(name); };
+void addTraitOptions(po::options_description& options) {
     auto add = options.add_options();
     add("traits", textValue("TABLE"), "the trait table: CSV, TSV, xlsx or NEXUS");
     add("trait", textValue("COLUMN"), "the trait's column, or the tips' annotation that holds it");
     add("names", textValue("COLUMN"), "the column with the tips' names");
-    add("tree", po::value<long>()->value_name("N"), "which tree of the file, from 1");
-    add("repair", "apply the repair that a refusal offers");
-    add("rename", repeated("ROW=TIP,..."), "match a name in the table with a tip");
-    add("merge", repeated("OLD=NEW,..."), "count one state as another");
-    add("drop", repeated("TIP,..."), "leave out these tips");
-    add("clade", repeated("TIP,TIP,..."), "keep only the smallest clade that holds these tips");
+    add("rename", repeatedValue("ROW=TIP,..."), "match a name in the table with a tip");
+    add("merge", repeatedValue("OLD=NEW,..."), "count one state as another");
+    add("drop", repeatedValue("TIP,..."), "leave out these tips");
     add("drop-unknown", "leave out the tips whose state is unknown or ambiguous");
     add("time-unit", textValue("NAME"), "what one unit of branch length is, such as Myr");
+}
+
+void addDataOptions(po::options_description& options) {
+    addTraitOptions(options);
+    auto add = options.add_options();
+    add("tree", po::value<long>()->value_name("N"), "which tree of the file, from 1");
+    add("repair", "apply the repair that a refusal offers");
+    add("clade", repeatedValue("TIP,TIP,..."), "keep only the smallest clade that holds these tips");
 }
 
 DataSettings dataSettings(const Arguments& arguments) {

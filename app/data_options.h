@@ -6,7 +6,9 @@
 
 namespace ramify {
 
-/// The options that say which tree and trait to use. The tree file is the command's operand.
+/// The trait, the tips to leave out and the time unit.
+void addTraitOptions(po::options_description& options);
+/// Those and the other options that say which tree and trait to use. The tree file is the command's operand.
 void addDataOptions(po::options_description& options);
 DataSettings dataSettings(const Arguments& arguments);
 

@@ -3,6 +3,7 @@
 #include "data_options.h"
 #include "model_options.h"
 #include "network_options.h"
+#include "rate_options.h"
 #include "result_output.h"
 #include "sample_run.h"
 
@@ -18,30 +19,12 @@ namespace {
 void addEstimateOptions(po::options_description& options) {
     addDataOptions(options);
     addSamplingOptions(options);
-    auto add = options.add_options();
-    add("all-trees", "analyse each tree of the file on its own, and pool nothing");
-    add("model", textValue("M"),
-        "by default bd, bisse or musse, by the trait, and with a trait the models are compared too");
-    add("method", textValue("LIST"), "network, ml, posterior; by default all that apply");
-    add("network", textValue("NAME"), "a bundled network, or the folder of your own");
-    add("no-checks", "skip the simulations from the fit and the sweep of sampling fractions");
+    options.add_options()("all-trees", "analyse each tree of the file on its own, and pool nothing");
+    addRateOptions(options);
     addSampleOptions(options);
-    addConstraintOptions(options);
     addConditioningOptions(options);
     addDeviceOption(options);
     addOutOption(options);
-}
-
-EstimateSettings estimateSettings(const Arguments& arguments) {
-    EstimateSettings settings;
-    settings.model = arguments.get<std::string>("model");
-    settings.constraints = constraintsOf(arguments);
-    settings.methods = methodsAsked(arguments);
-    settings.network = arguments.get<std::string>("network");
-    settings.device = deviceOf(arguments);
-    settings.checks = !arguments.has("no-checks");
-    settings.seed = arguments.seed();
-    return settings;
 }
 
 void printEstimates(const EstimateResult& result) {
@@ -88,7 +71,7 @@ void runOnEachTree(const Arguments& arguments, const DataSettings& data, Estimat
 
 void runEstimate(const Arguments& arguments, const Job& job) {
     const DataSettings data = dataSettings(arguments);
-    EstimateSettings settings = estimateSettings(arguments);
+    EstimateSettings settings = rateSettings(arguments);
     settings.sampling = samplingSettings(arguments);
     if (arguments.has("all-trees")) {
         runOnEachTree(arguments, data, settings, job);

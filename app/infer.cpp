@@ -1,8 +1,17 @@
-#include "base/files.h"
-#include "inference/inference_json.h"
+#include "analysis/study_json.h"
+#include "analysis/study_words.h"
+#include "base/error.h"
+#include "data_options.h"
 #include "inference_options.h"
+#include "network_options.h"
+#include "rate_options.h"
+#include "report/inference_sections.h"
+#include "report/study_document.h"
 #include "result_output.h"
+#include "sample_run.h"
+#include "summary/summary_files.h"
 
+#include <QTemporaryDir>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
@@ -11,49 +20,87 @@ namespace {
 
 void addInferOptions(po::options_description& options) {
     addInferenceOptions(options);
+    addSamplingOptions(options);
+    options.add_options()("rates", "with a clock: go on to rates across the sample, as --traits does");
+    addTraitOptions(options);
+    addRateOptions(options);
+    addTreeCountOption(options);
+    addDeviceOption(options);
     addOutOption(options);
 }
 
-void printInference(const InferenceResult& result) {
-    printLine(result.verdict + "\n");
-    std::vector<std::vector<std::string>> rows{{"Model", "ln marginal likelihood", "Error", "ln Bayes factor"}};
-    for (const ModelFit& fit : result.fits) {
-        rows.push_back({fit.model.name(), fmt::format("{:.2f}", fit.evidence.value), numberCell(fit.evidence.error),
-                        numberCell(fit.logBayesFactor)});
+SequenceStudySettings studySettingsOf(const Arguments& arguments) {
+    SequenceStudySettings settings;
+    settings.inference = inferenceSettings(arguments);
+    settings.data = dataSettings(arguments);
+    settings.folder = arguments.get<std::string>("out");
+    if (settings.inference.clock) {
+        settings.sampling = samplingSettings(arguments);
+    } else {
+        arguments.refuse({"sampling", "total-species", "time-unit", "traits", "rates"}, datedTreesOnly);
     }
-    printTable(rows);
-    printLine();
-    rows = {{"Parameter", "Median", "2.5%", "97.5%", "Effective size"}};
-    for (const InferredParameter& parameter : result.best().parameters) {
-        rows.push_back({parameter.name, numberCell(parameter.exact.median), numberCell(parameter.exact.low),
-                        numberCell(parameter.exact.high), numberCell(parameter.effectiveSize)});
+    if (arguments.has("traits") || arguments.has("rates")) {
+        settings.rates = rateSettings(arguments);
+        settings.trees = treeCountOf(arguments);
+    } else {
+        arguments.refuse({"trait", "merge", "drop", "drop-unknown", "model", "method", "network", "no-checks", "tie",
+                          "fix", "trees"},
+                         "is for rates, and needs --traits or --rates");
     }
-    printTable(rows);
+    return settings;
+}
+
+void printStudy(const SequenceStudy& study) {
+    printLine(study.inference.verdict);
+    for (const TextRows& rows :
+         {evidenceTable(study.inference).shown, inferredParametersTable(study).shown, inferenceDiagnostics(study)}) {
+        printLine();
+        printTable(rows);
+    }
+    if (study.rates) {
+        printLine();
+        printPooledResult(*study.rates);
+    }
 }
 
 void runInfer(const Arguments& arguments, const Job& job) {
-    const InferenceSettings settings = inferenceSettings(arguments);
-    const InferenceResult result = inferTrees(settings, job.part(0, 0.9, "Inferring trees"));
-    if (arguments.json()) {
-        printJson(toJson(result));
-    } else {
-        printInference(result);
+    SequenceStudySettings settings = studySettingsOf(arguments);
+    std::optional<QTemporaryDir> scratch;
+    if (settings.folder.empty()) {
+        if (!scratch.emplace().isValid()) {
+            throw InputError("no temporary folder could be made for the trees. Name a folder with --out.");
+        }
+        settings.folder = scratch->path().toStdString();
     }
-    printNotes(result.notes);
-    for (const auto& [code, message] : result.warnings) {
+    const SequenceStudy study = studySequences(settings, job.part(0, 0.9, "Inferring trees"));
+    if (arguments.json()) {
+        printJson(toJson(study));
+    } else {
+        printStudy(study);
+    }
+    printNotes(study.inference.notes);
+    for (const auto& [code, message] : study.inference.warnings) {
         printAside(fmt::format("Warning ({})", code), message);
     }
-    if (arguments.has("out")) {
-        const std::filesystem::path folder = arguments.get<std::string>("out");
-        writeFile(folder / "sample.trees", result.trees);
-        writeFile(folder / "saved.fit", result.savedFit);
-        discardCheckpoints(settings);
+    if (study.rates) {
+        printNotes({traitFreePriorNote});
+        printPooledAsides(*study.rates);
+    }
+    withOutFolder(arguments, job, [&](const std::filesystem::path& folder, const Job& writing) {
+        printAside("Trees", (folder / sampleFileName).string());
+        // The sample and the fit are not among the report's files, which a later report in this folder would remove.
+        writeReportFolder(studyDocument(study), folder, writing,
+                          study.summary ? writeSummaryTrees(*study.summary, folder) : std::vector<std::string>());
+    });
+    if (!study.failure.empty()) {
+        throw InputError(failureSentence(study));
     }
 }
 
-[[maybe_unused]] const bool inferRegistered =
-    registerCommand({"infer", "ALIGNMENT", "Infers unrooted or dated trees from aligned DNA sequences",
-                     "ramify infer genes.fasta --out trees", addInferOptions, runInfer});
+[[maybe_unused]] const bool inferRegistered = registerCommand(
+    {"infer", "ALIGNMENT", "Infers unrooted or dated trees from aligned DNA sequences, and rates across them",
+     "ramify infer genes.fasta --clock relaxed --total-species 80 --traits traits.csv --out results", addInferOptions,
+     runInfer});
 
 } // namespace
 } // namespace ramify

@@ -11,19 +11,6 @@ namespace {
 
 constexpr std::array<std::string_view, 2> clockNames{"strict", "relaxed"};
 
-template <typename Choice>
-Choice inferenceChoice(const Arguments& arguments, const std::string& option, std::span<const std::string_view> names,
-                       Choice absent) {
-    if (!arguments.has(option)) {
-        return absent;
-    }
-    const auto found = std::find(names.begin(), names.end(), arguments.get<std::string>(option));
-    if (found == names.end()) {
-        throw UsageError(fmt::format("--{} takes one of {}", option, fmt::join(names, ", ")));
-    }
-    return static_cast<Choice>(found - names.begin());
-}
-
 std::vector<SubstitutionModel> substitutionModelsOf(const Arguments& arguments) {
     if (arguments.get<std::string>("substitution") == "all") {
         return substitutionModels();
@@ -52,21 +39,11 @@ Calibration calibrationOf(const std::string& text) {
 
 std::optional<ClockSettings> clockSettingsOf(const Arguments& arguments) {
     if (!arguments.has("clock")) {
-        for (const char* option : {"sampling", "root-age", "calibrate", "clock-rate", "outgroup"}) {
-            if (arguments.has(option)) {
-                throw UsageError(
-                    fmt::format("--{} is for dated trees, and needs --clock strict or --clock relaxed", option));
-            }
-        }
+        arguments.refuse({"root-age", "calibrate", "clock-rate", "outgroup"}, datedTreesOnly);
         return std::nullopt;
     }
-    if (!arguments.has("sampling")) {
-        throw UsageError(
-            "dated trees need --sampling, the share of the clade's living species that are in the alignment");
-    }
     ClockSettings clock;
-    clock.relaxed = inferenceChoice(arguments, "clock", clockNames, false);
-    clock.sampling = parseNumber(arguments.get<std::string>("sampling"), "sampling");
+    clock.relaxed = arguments.choice<bool>("clock", clockNames).value_or(false);
     if (arguments.has("root-age")) {
         clock.rootAge = AgePrior::parse(arguments.get<std::string>("root-age"));
     }
@@ -83,21 +60,19 @@ std::optional<ClockSettings> clockSettingsOf(const Arguments& arguments) {
 } // namespace
 
 void addInferenceOptions(po::options_description& options) {
-    const auto files = [] { return po::value<std::vector<std::string>>()->multitoken()->value_name("TREES..."); };
     auto add = options.add_options();
     add("substitution", textValue("LIST"),
         "jc69, hky or gtr, with +g for gamma rates; gtr+g by default. Several, or all, are compared by Bayes factors");
     add("effort", textValue("LEVEL"), "quick (the default) or thorough");
     add("clock", textValue("KIND"), "strict or relaxed, for dated trees; without it the trees are unrooted");
-    add("sampling", textValue("F"), "with a clock: the share of the clade's living species that are in the alignment");
     add("root-age", textValue("PRIOR"), "normal:MEAN,SD or lognormal:MEDIAN,LOGSD[,OFFSET] or uniform:MIN,MAX");
     add("calibrate", po::value<std::vector<std::string>>()->value_name("TIPS=PRIOR"),
         "the age of the last common ancestor of some tips, as in Homo,Pan=uniform:6,8; may be repeated");
     add("clock-rate", textValue("RATE"), "substitutions per site per unit of time, if known");
     add("outgroup", textValue("TIPS"), "tips that only root the tree, and are pruned from it");
     add("start", textValue("FIT"), "begin from a saved fit; the alignment may have other sites and further sequences");
-    add("support", files(), "bootstrap or MCMC trees for the support to hold");
-    add("against", files(), "reference runs, for KL(reference || fit)");
+    add("support", filesValue("TREES..."), "bootstrap or MCMC trees for the support to hold");
+    add("against", filesValue("TREES..."), "reference runs, for KL(reference || fit)");
     add("seeds", countValue(InferenceSettings().seeds), "independent fits to compare and pool");
     add("gradient", textValue("NAME"), "vimco (the default) or rws");
     add("branches", textValue("FORM"), "psp (the default) or split");
@@ -106,19 +81,16 @@ void addInferenceOptions(po::options_description& options) {
 }
 
 InferenceSettings inferenceSettings(const Arguments& arguments) {
-    const auto paths = [&](const std::string& option) {
-        const auto names = arguments.get<std::vector<std::string>>(option);
-        return std::vector<std::filesystem::path>(names.begin(), names.end());
-    };
     InferenceSettings settings;
     settings.alignment = arguments.operand();
     if (arguments.has("substitution")) {
         settings.models = substitutionModelsOf(arguments);
     }
-    settings.effort = inferenceChoice(arguments, "effort", effortNames, settings.effort);
+    settings.effort = arguments.choice<Effort>("effort", effortNames).value_or(settings.effort);
     settings.clock = clockSettingsOf(arguments);
-    settings.gradient = inferenceChoice(arguments, "gradient", topologyGradientNames, settings.gradient);
-    settings.form = inferenceChoice(arguments, "branches", branchFormNames, settings.form);
+    settings.gradient =
+        arguments.choice<TopologyGradient>("gradient", topologyGradientNames).value_or(settings.gradient);
+    settings.form = arguments.choice<BranchForm>("branches", branchFormNames).value_or(settings.form);
     settings.annealing = parseNumber(arguments.get<std::string>("anneal", "0"), "anneal");
     if (settings.annealing < 0 || settings.annealing > 0.9) {
         throw UsageError("--anneal takes a share from 0 to 0.9");
@@ -128,12 +100,9 @@ InferenceSettings inferenceSettings(const Arguments& arguments) {
         throw UsageError(fmt::format("--seeds takes at most {}", mostSeeds));
     }
     settings.priorOnly = arguments.has("prior-only");
-    settings.support = paths("support");
-    settings.against = paths("against");
+    settings.support = arguments.paths("support");
+    settings.against = arguments.paths("against");
     settings.start = arguments.get<std::string>("start");
-    if (const std::filesystem::path folder = arguments.get<std::string>("out"); !folder.empty()) {
-        settings.checkpoints = folder / "checkpoints";
-    }
     settings.seed = arguments.seed();
     return settings;
 }

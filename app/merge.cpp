@@ -6,16 +6,12 @@ namespace ramify {
 namespace {
 
 void addMergeOptions(po::options_description& options) {
-    options.add_options()("more", po::value<std::vector<std::string>>()->multitoken()->value_name("SHARD..."),
-                          "further shards, or folders of them");
+    options.add_options()("more", filesValue("SHARD..."), "further shards, or folders of them");
     addOutOption(options);
 }
 
 void runMerge(const Arguments& arguments, const Job& job) {
-    const auto more = arguments.get<std::vector<std::string>>("more");
-    std::vector<std::filesystem::path> paths{arguments.operand()};
-    paths.insert(paths.end(), more.begin(), more.end());
-    givePooledResult(arguments, poolShards(readShards(paths)), job);
+    givePooledResult(arguments, poolShards(readShards(arguments.operands())), job);
 }
 
 [[maybe_unused]] const bool mergeRegistered =

@@ -6,6 +6,7 @@
 #include "io/words.h"
 #include "model_options.h"
 #include "report/pooled_document.h"
+#include "report/provenance.h"
 #include "result_output.h"
 #include "tree/wording.h"
 
@@ -85,28 +86,32 @@ void giveShard(const Arguments& arguments, const SampleShard& shard) {
 
 } // namespace
 
-void addSampleOptions(po::options_description& options) {
-    addBurnInOption(options);
-    auto add = options.add_options();
-    add("trees", po::value<long>()->value_name("N"),
+void addTreeCountOption(po::options_description& options) {
+    options.add_options()(
+        "trees", po::value<long>()->value_name("N"),
         fmt::format("how many trees of a sample to analyse, evenly spread; {} by default", SampleChoice().trees)
             .c_str());
-    add("shard", textValue("K/N"), "analyse only the K-th of N shares of those trees, for merge to pool");
+}
+
+std::size_t treeCountOf(const Arguments& arguments) {
+    return arguments.has("trees") ? arguments.count("trees", 1) : SampleChoice().trees;
+}
+
+void addSampleOptions(po::options_description& options) {
+    addBurnInOption(options);
+    addTreeCountOption(options);
+    options.add_options()("shard", textValue("K/N"),
+                          "analyse only the K-th of N shares of those trees, for merge to pool");
 }
 
 void refuseSampleOptions(const Arguments& arguments) {
-    for (const char* option : {"burnin", "trees", "shard"}) {
-        if (arguments.has(option)) {
-            throw UsageError(
-                fmt::format("--{} is for pooling a sample of several trees, without --tree or --all-trees", option));
-        }
-    }
+    arguments.refuse({"burnin", "trees", "shard"},
+                     "is for pooling a sample of several trees, without --tree or --all-trees");
 }
 
 std::optional<Dataset> oneTreeOrRunSample(const Arguments& arguments, const DataSettings& data, SampleQuestion question,
                                           const Job& job) {
-    const SampleChoice choice{burnInOf(arguments),
-                              arguments.has("trees") ? arguments.count("trees", 1) : SampleChoice().trees};
+    const SampleChoice choice{burnInOf(arguments), treeCountOf(arguments)};
     const std::optional<ShardPlace> place = shardPlaceOf(arguments);
     DatasetSeries series(data, OneState::Refuse, job.part(0, 0.01, "Reading"));
     if (const std::vector<std::size_t> indices = series.indices(); indices.size() == 1) {
@@ -115,9 +120,9 @@ std::optional<Dataset> oneTreeOrRunSample(const Arguments& arguments, const Data
     }
     const DatedSample sample = datedSample(std::move(series), choice, job.part(0.01, 0.02, "Reading the trees"));
     question.settings.conditioning = conditioningOf(arguments, sample.first.states.labels);
-    const SampleShard shard =
-        analyseShard(sample, question, place.value_or(ShardPlace()), arguments.get<std::string>("out"),
-                     job.part(0.02, 0.9, fmt::format("Analysing {} trees", sample.trees.size())));
+    SampleShard shard = analyseShard(sample, question, place.value_or(ShardPlace()), arguments.get<std::string>("out"),
+                                     job.part(0.02, 0.9, fmt::format("Analysing {} trees", sample.trees.size())));
+    shard.study.origin = sampleOrigin(sample.first, choice, question);
     if (shard.resumed > 0) {
         printAside("Resumed", fmt::format("an interrupted run had done {}.", counted(shard.resumed, "tree")));
     }
@@ -130,25 +135,33 @@ std::optional<Dataset> oneTreeOrRunSample(const Arguments& arguments, const Data
     return std::nullopt;
 }
 
-void givePooledResult(const Arguments& arguments, const PooledResult& result, const Job& job) {
+void printPooledResult(const PooledResult& result) {
     const EstimateResult& overall = result.overall;
+    for (const std::string& sentence : overall.answer) {
+        printLine(sentence);
+    }
+    if (!overall.estimates.empty()) {
+        printPooledRates(result);
+    }
+    if (result.comparison) {
+        printPooledComparison(*result.comparison);
+    }
+    printLine(fmt::format("\n{} tips, sampling {}", overall.dataset.tree.tipCount(),
+                          describeSampling(overall.dataset.states, overall.sampling)));
+}
+
+void printPooledAsides(const PooledResult& result) {
+    printFailedTrees(result.trees);
+    printAsides(result.overall);
+}
+
+void givePooledResult(const Arguments& arguments, const PooledResult& result, const Job& job) {
     if (arguments.json()) {
         printJson(toJson(result));
     } else {
-        for (const std::string& sentence : overall.answer) {
-            printLine(sentence);
-        }
-        if (!overall.estimates.empty()) {
-            printPooledRates(result);
-        }
-        if (result.comparison) {
-            printPooledComparison(*result.comparison);
-        }
-        printLine(fmt::format("\n{} tips, sampling {}", overall.dataset.tree.tipCount(),
-                              describeSampling(overall.dataset.states, overall.sampling)));
+        printPooledResult(result);
     }
-    printFailedTrees(result.trees);
-    printAsides(overall);
+    printPooledAsides(result);
     withOutFolder(arguments, job, [&](const std::filesystem::path& folder, const Job& writing) {
         writeReportFolder(pooledDocument(result), folder, writing);
     });

@@ -5,6 +5,10 @@
 
 namespace ramify {
 
+/// --trees.
+void addTreeCountOption(po::options_description& options);
+std::size_t treeCountOf(const Arguments& arguments);
+
 /// --burnin, --trees and --shard.
 void addSampleOptions(po::options_description& options);
 /// A UsageError if any of them is given.
@@ -15,6 +19,9 @@ void refuseSampleOptions(const Arguments& arguments);
 std::optional<Dataset> oneTreeOrRunSample(const Arguments& arguments, const DataSettings& data, SampleQuestion question,
                                           const Job& job);
 
+void printPooledResult(const PooledResult& result);
+/// The failures, notes and warnings, on standard error.
+void printPooledAsides(const PooledResult& result);
 /// Prints the result, and writes it into the folder of --out if there is one.
 void givePooledResult(const Arguments& arguments, const PooledResult& result, const Job& job);
 

@@ -1,4 +1,5 @@
 #include "data_options.h"
+#include "report/provenance.h"
 #include "report/summary_document.h"
 #include "result_output.h"
 #include "summary/summary_files.h"
@@ -8,7 +9,6 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
 #include <cmath>
 
 namespace ramify {
@@ -18,48 +18,29 @@ constexpr std::size_t summaryCladeRows = 25;
 constexpr std::size_t mostSummaryDraws = 100'000;
 
 void addSummaryOptions(po::options_description& options) {
-    const auto files = [] { return po::value<std::vector<std::string>>()->multitoken()->value_name("TREES..."); };
     auto add = options.add_options();
-    add("more", files(), "further runs, to pool and to compare");
+    add("more", filesValue("TREES..."), "further runs, to pool and to compare");
     add("estimator", textValue("NAME"),
         "srf, ccd, ccd0, sbn-sa, sbn-em or sbn-em-alpha; by default ccd for rooted trees, otherwise sbn-em-alpha");
     add("unrooted", "take no notice of roots");
     add("summary-tree", textValue("KIND"), "map (the default), mcc or majority");
     add("top", countValue(SummarySettings().topCount), "how many of the most probable trees to list");
-    add("score", files(), "give the probability of each of these trees");
-    add("against", files(), "reference runs, for KL(reference || fit)");
+    add("score", filesValue("TREES..."), "give the probability of each of these trees");
+    add("against", filesValue("TREES..."), "reference runs, for KL(reference || fit)");
     add("draw", countValue(0), "how many new trees to draw into the folder of --out");
     addBurnInOption(options);
     addOutOption(options);
 }
 
-template <typename Choice>
-std::optional<Choice> summaryChoice(const Arguments& arguments, const std::string& option,
-                                    std::span<const std::string_view> names) {
-    if (!arguments.has(option)) {
-        return std::nullopt;
-    }
-    const auto found = std::find(names.begin(), names.end(), arguments.get<std::string>(option));
-    if (found == names.end()) {
-        throw UsageError(fmt::format("--{} takes one of {}", option, fmt::join(names, ", ")));
-    }
-    return static_cast<Choice>(found - names.begin());
-}
-
 SummarySettings summarySettingsOf(const Arguments& arguments) {
-    const auto paths = [&](const std::string& option) {
-        const auto names = arguments.get<std::vector<std::string>>(option);
-        return std::vector<std::filesystem::path>(names.begin(), names.end());
-    };
     SummarySettings settings;
-    settings.files = paths("more");
-    settings.files.insert(settings.files.begin(), arguments.operand());
-    settings.against = paths("against");
-    settings.scored = paths("score");
+    settings.files = arguments.operands();
+    settings.against = arguments.paths("against");
+    settings.scored = arguments.paths("score");
     settings.burnIn = burnInOf(arguments);
     settings.unrooted = arguments.has("unrooted");
-    settings.estimator = summaryChoice<TreeEstimator>(arguments, "estimator", treeEstimatorNames);
-    settings.kind = summaryChoice<SummaryKind>(arguments, "summary-tree", summaryKindNames).value_or(settings.kind);
+    settings.estimator = arguments.choice<TreeEstimator>("estimator", treeEstimatorNames);
+    settings.kind = arguments.choice<SummaryKind>("summary-tree", summaryKindNames).value_or(settings.kind);
     settings.topCount = arguments.count("top", 1);
     settings.drawCount = arguments.count("draw", 0);
     if (settings.drawCount > mostSummaryDraws || (settings.drawCount > 0 && !arguments.has("out"))) {
@@ -111,8 +92,9 @@ void runSummarize(const Arguments& arguments, const Job& job) {
         printAside(fmt::format("Warning ({})", code), message);
     }
     withOutFolder(arguments, job, [&](const std::filesystem::path& folder, const Job& writing) {
-        writeReportFolder(summaryDocument(summary), folder, writing, writeSummaryTrees(summary, folder));
-        printAside("Summary tree", (folder / "summary.tree").string());
+        writeReportFolder(summaryDocument(summary, summaryProvenance(summary, settings)), folder, writing,
+                          writeSummaryTrees(summary, folder));
+        printAside("Summary tree", (folder / summaryTreeFileName).string());
     });
 }
 

@@ -1,5 +1,6 @@
 #include "analysis/answer.h"
 
+#include "analysis/data_doubts.h"
 #include "io/tree_index.h"
 #include "tree/wording.h"
 
@@ -107,6 +108,7 @@ std::vector<std::string> answerOf(const EstimateResult& result) {
     if (result.comparison) {
         answer.insert(answer.begin(), result.comparison->sentence);
     }
+    castDoubt(answer.front(), result.warnings);
     return answer;
 }
 

@@ -201,6 +201,7 @@ Comparison compare(const Dataset& dataset, const CompareSettings& settings, cons
     comparison.history = averageHistory(likelihoods, comparison.models, job.part(done, 1, "Finding ancestral states"));
     std::ranges::stable_sort(comparison.models, {}, &ComparedModel::aicc);
     passVerdict(comparison);
+    castDoubt(comparison.sentence, comparison.warnings);
     std::ranges::move(powerWarnings(dataset, &comparison.history), std::back_inserter(comparison.warnings));
     addFitWarnings(comparison);
     return comparison;

@@ -3,6 +3,7 @@
 #include "analysis/answer.h"
 #include "base/error.h"
 #include "io/tree_index.h"
+#include "io/untrusted_trees.h"
 #include "tree/wording.h"
 
 #include <fmt/core.h>
@@ -11,6 +12,8 @@
 
 namespace ramify {
 namespace {
+
+constexpr const char* untrustedTreesCode = "trees-untrusted";
 
 /// Up to five tips, and a twentieth of all, that are sister to a clade of under two thirds of the crown age.
 std::vector<std::string> outgroupOf(const DatedTree& tree) {
@@ -37,8 +40,19 @@ std::vector<std::string> outgroupOf(const DatedTree& tree) {
 
 } // namespace
 
+void castDoubt(std::string& headline, const std::vector<Warning>& warnings) {
+    constexpr std::string_view doubt = "Do not rely on this yet, since the trees themselves cannot be trusted. ";
+    if (std::ranges::count(warnings, untrustedTreesCode, &Warning::code) > 0 && !headline.starts_with(doubt)) {
+        headline.insert(0, doubt);
+    }
+}
+
 std::vector<Warning> treeWarnings(const Dataset& dataset) {
     std::vector<Warning> warnings;
+    if (std::ranges::count(dataset.notes, untrustedTreesNote) > 0) {
+        warnings.push_back({untrustedTreesCode, "The inference of these trees failed its checks, or took no notice of "
+                                                "the sequences. Infer them again, as their own report advises."});
+    }
     if (const std::vector<std::string> tips = outgroupOf(dataset.tree); !tips.empty()) {
         warnings.push_back({"possible-outgroup", fmt::format("The tree has {} on a long branch, sister to all other "
                                                              "tips. If that is an outgroup, drop it (--drop): "

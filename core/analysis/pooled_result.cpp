@@ -1,6 +1,7 @@
 #include "analysis/pooled_result.h"
 
 #include "analysis/answer.h"
+#include "analysis/data_doubts.h"
 #include "analysis/pooled_remarks.h"
 #include "base/error.h"
 #include "tree/wording.h"
@@ -195,7 +196,8 @@ PooledResult poolShards(const std::vector<SampleShard>& shards) {
     PooledResult result{.overall = study.frame,
                         .trees = findingsOfAll(shards),
                         .treesInFile = study.treesInFile,
-                        .treesKept = study.treesKept};
+                        .treesKept = study.treesKept,
+                        .origin = study.origin};
     assert(result.trees.size() == study.treesChosen);
     const std::vector<TreeFinding> sound = withoutFailures(result.trees);
     result.treesPooled = sound.size();
@@ -205,6 +207,7 @@ PooledResult poolShards(const std::vector<SampleShard>& shards) {
     std::ranges::move(pooledNotes(sound), std::back_inserter(overall.dataset.notes));
     if (std::ranges::any_of(sound, [](const TreeFinding& tree) { return !tree.models.empty(); })) {
         result.comparison = poolComparisons(sound);
+        castDoubt(result.comparison->sentence, overall.warnings);
     }
     if (!overall.quantities.empty()) {
         poolRates(sound, result);
@@ -215,6 +218,7 @@ PooledResult poolShards(const std::vector<SampleShard>& shards) {
         overall.answer.insert(overall.answer.begin(), result.comparison->sentence);
     }
     overall.answer.push_back(howItWasPooled(result));
+    castDoubt(overall.answer.front(), overall.warnings);
     return result;
 }
 

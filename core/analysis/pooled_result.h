@@ -32,6 +32,7 @@ struct PooledResult {
     std::size_t treesKept = 0;
     /// Those that did not fail.
     std::size_t treesPooled = 0;
+    SampleOrigin origin{};
 };
 
 /// Of shards of one analysis, in any order. It is an InputError if one is missing or there twice, or if every tree

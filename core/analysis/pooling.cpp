@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 #include <numeric>
 
@@ -68,8 +69,9 @@ double mixtureQuantile(std::span<const QuantileCurve> curves, std::span<const do
         (reaches(middle) ? bracket.high : bracket.low) = middle;
     }
     // A bound or a fixed value holds weight of its own, and is to come out exactly.
+    const double rounding = margin * std::numeric_limits<double>::epsilon();
     const auto knot = std::ranges::upper_bound(knots, bracket.low);
-    return knot != knots.end() && *knot <= bracket.high ? *knot : bracket.high;
+    return knot != knots.end() && *knot <= bracket.high + rounding ? *knot : bracket.high;
 }
 
 struct CurveMoments {

@@ -73,6 +73,14 @@ struct ShardPlace {
     std::size_t count = 1;
 };
 
+/// For the report, which may be written where the input files are not. Whoever runs the analysis fills it in.
+struct SampleOrigin {
+    /// The command for the whole sample, whichever shard this is.
+    std::string command{};
+    /// Pairs of a file's name and its checksum.
+    std::vector<std::pair<std::string, std::string>> inputs{};
+};
+
 /// What the shards of one analysis have in common.
 struct SampleStudy {
     /// A digest of each thing that the findings depend on, under its name for people.
@@ -84,6 +92,7 @@ struct SampleStudy {
     std::size_t treesKept = 0;
     std::size_t treesChosen = 0;
     std::vector<std::string> notes;
+    SampleOrigin origin = {};
 };
 
 struct SampleShard {

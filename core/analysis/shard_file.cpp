@@ -21,6 +21,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelScore, name, title, traitDependent, para
                                    classifier, wins)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TreeFinding, index, name, weight, error, tips, crownAge, headline, methods, loglik,
                                    models, verdict, warnings, notes, prior, network, device)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SampleOrigin, command, inputs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShardPlace, number, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Quantity, name, description, kind, state, hiddenClass)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Constraints, ties, fixed)
@@ -143,6 +144,7 @@ SampleShard readShard(const std::filesystem::path& file) {
     json.at("treesKept").get_to(shard.study.treesKept);
     json.at("treesChosen").get_to(shard.study.treesChosen);
     json.at("notes").get_to(shard.study.notes);
+    json.at("origin").get_to(shard.study.origin);
     json.at("shard").get_to(shard.place);
     json.at("per_tree").get_to(shard.trees);
     return shard;
@@ -223,6 +225,7 @@ std::string shardText(const SampleShard& shard) {
                        {"treesKept", study.treesKept},
                        {"treesChosen", study.treesChosen},
                        {"notes", study.notes},
+                       {"origin", study.origin},
                        {"shard", shard.place},
                        {"per_tree", shard.trees}},
                       shardFormat);

@@ -3,6 +3,7 @@
 #include "io/file_format.h"
 #include "io/input_limits.h"
 #include "io/newick_reader.h"
+#include "io/untrusted_trees.h"
 #include "io/words.h"
 #include "tree/wording.h"
 
@@ -149,7 +150,11 @@ public:
             record.run = m_index.trace ? record.run : 0;
         }
         const std::size_t firstTree = m_index.records.empty() ? 0 : m_index.records.front().span.begin;
-        if (std::string_view(m_file.text).substr(0, firstTree).find(relativeAgesComment) != std::string::npos) {
+        const std::string_view heading = std::string_view(m_file.text).substr(0, firstTree);
+        if (heading.find(untrustedTreesComment) != std::string::npos) {
+            m_index.notes.emplace_back(untrustedTreesNote);
+        }
+        if (heading.find(relativeAgesComment) != std::string::npos) {
             m_index.relativeAges = true;
             m_index.notes.emplace_back(
                 "The file's ages are relative: their unit is the root age of the inferred trees, not a million years.");

@@ -95,7 +95,7 @@ std::string summaryNexus(const SampleSummary& summary) {
 }
 
 std::vector<std::string> writeSummaryTrees(const SampleSummary& summary, const std::filesystem::path& folder) {
-    std::vector<std::string> names{"summary.tree"};
+    std::vector<std::string> names{summaryTreeFileName};
     writeFile(folder / names.back(), summaryNexus(summary));
     if (!summary.drawn.empty()) {
         AtomicFile file(folder / names.emplace_back("drawn.trees"));

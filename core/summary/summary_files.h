@@ -4,6 +4,8 @@
 
 namespace ramify {
 
+constexpr const char* summaryTreeFileName = "summary.tree";
+
 /// One line that ends with the semicolon. An unrooted tree has three branches at its base.
 std::string topologyNewick(const Topology& topology, const SampleSummary& summary);
 

@@ -1,5 +1,6 @@
 #include "base/files.h"
 #include "base/installation.h"
+#include "program.h"
 #include "support/test.h"
 
 #include <QJsonArray>
@@ -13,26 +14,10 @@ using namespace ramify;
 class CommandsTest : public QObject {
     Q_OBJECT
 
-    struct Outcome {
-        int status = 0;
-        std::string output;
-        std::string errors;
-
-        QJsonObject json() const { return QJsonDocument::fromJson(QByteArray::fromStdString(output)).object(); }
-    };
+    using Outcome = test::ProgramOutcome;
 
     Outcome ramify(const QString& line) const {
-        QProcess process;
-        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-        for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
-            environment.remove(name);
-        }
-        process.setProcessEnvironment(environment);
-        process.setWorkingDirectory((m_scratch / ".").c_str());
-        process.start(QCoreApplication::applicationDirPath() + "/../bin/ramify", QProcess::splitCommand(line));
-        process.waitForFinished(-1);
-        return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
-                process.readAllStandardOutput().toStdString(), process.readAllStandardError().toStdString()};
+        return test::runProgram(test::programFolder() + "/ramify", QProcess::splitCommand(line), m_scratch / ".");
     }
 
     static bool hasKeys(const QJsonValue& value, const QStringList& keys) {

@@ -58,7 +58,7 @@ private slots:
         user.drop({user.file("cut.nwk", "((a:1,b:1):1,(c:1")});
         VERIFY_CONTAINS(user.text(), "cut.nwk, line 1");
         user.drop({user.file("one.nwk", fiveTips), user.file("two.nwk", fiveTips)});
-        VERIFY_CONTAINS(user.text(), "Open one tree file and one table at a time, or add several runs");
+        VERIFY_CONTAINS(user.text(), "Open one tree file or alignment and one table at a time, or add several runs");
     }
 
     void anUndatedTreeIsShownWithoutATimeAxis() {

@@ -53,6 +53,10 @@ private slots:
         const std::string saved = readBytes(user.folder / "saved.tree");
         VERIFY_CONTAINS(saved, "tree majority = [&R]");
         VERIFY_CONTAINS(saved, "posterior=0.60000000");
+        user.click("saveFolder");
+        user.giveFile(user.folder / ".");
+        QCOMPARE(readBytes(user.folder / "ramify-results/summary.tree"), saved);
+        VERIFY_CONTAINS(readBytes(user.folder / "ramify-results/report.html"), "--burnin 0.25 --estimator sbn-sa");
     }
 
     void theOverlayHasEachTreeAtItsAges() {

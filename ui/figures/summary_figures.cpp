@@ -15,8 +15,8 @@
 namespace ramify {
 namespace {
 
-std::string summaryTimeUnit(const SampleSummary& summary) {
-    return std::string(summary.relativeAges ? relativeTimeUnit : "");
+std::string summaryTimeUnit(const SampleSummary& summary, const std::string& named) {
+    return summary.relativeAges ? std::string(relativeTimeUnit) : named;
 }
 
 std::vector<double> tipsBelow(const std::vector<NodeId>& parents, std::size_t tips) {
@@ -92,11 +92,11 @@ Panel runPairPanel(const SampleSummary& summary, std::size_t first, std::size_t 
 
 } // namespace
 
-Figure summaryTreeFigure(const SampleSummary& summary) {
+Figure summaryTreeFigure(const SampleSummary& summary, const std::string& timeUnit) {
     const SummaryTree& tree = summary.summary;
     TreeDrawing drawing{.tree = tree.tree,
                         .scale = tree.ages.empty() ? TreeDrawing::Scale::Lengths : TreeDrawing::Scale::Ages,
-                        .unit = summaryTimeUnit(summary),
+                        .unit = summaryTimeUnit(summary, timeUnit),
                         .supports = std::vector<double>(tree.tree.nodeCount(), NAN)};
     for (const auto& [mean, low, high] : tree.ages) {
         const bool tip = std::ssize(drawing.ages) < tree.tree.tipCount();
@@ -117,7 +117,7 @@ Figure summaryTreeFigure(const SampleSummary& summary) {
         std::move(drawing));
 }
 
-Figure overlayFigure(const SampleSummary& summary) {
+Figure overlayFigure(const SampleSummary& summary, const std::string& timeUnit) {
     constexpr std::size_t mostNamedTaxa = 60;
     const bool measured =
         std::ranges::none_of(summary.overlay, [](const OverlaidTree& tree) { return tree.lengths.empty(); });
@@ -146,7 +146,7 @@ Figure overlayFigure(const SampleSummary& summary) {
         extent.insert(extent.end(), {left.x(), right.x()});
     }
     // The tips are on the left, beside their names.
-    panel.x = axisAround(extent, scale == OverlayScale::Ages ? ageLabel(summaryTimeUnit(summary))
+    panel.x = axisAround(extent, scale == OverlayScale::Ages ? ageLabel(summaryTimeUnit(summary, timeUnit))
                                  : measured                  ? "Branch length from the base"
                                                              : "");
     panel.x.reversed = scale == OverlayScale::Depths;

@@ -6,9 +6,9 @@
 namespace ramify {
 
 /// With each clade's frequency and, in a dated sample, the 95% HPD interval of its age.
-Figure summaryTreeFigure(const SampleSummary& summary);
+Figure summaryTreeFigure(const SampleSummary& summary, const std::string& timeUnit = {});
 /// Needs an overlay.
-Figure overlayFigure(const SampleSummary& summary);
+Figure overlayFigure(const SampleSummary& summary, const std::string& timeUnit = {});
 /// Needs two runs.
 Figure splitFrequenciesFigure(const SampleSummary& summary);
 

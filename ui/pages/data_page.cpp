@@ -268,7 +268,8 @@ void DataPage::refreshBanner() {
 }
 
 void askForStudyFiles(QWidget* parent, StudyData& study) {
-    askForFiles(parent, "Open a tree, a trait table or both", [&study](const auto& files) { study.open(files); });
+    askForFiles(parent, "Open a tree or an alignment, a trait table, or both",
+                [&study](const auto& files) { study.open(files); });
 }
 
 } // namespace ramify

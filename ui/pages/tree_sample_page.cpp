@@ -1,9 +1,9 @@
 #include "pages/tree_sample_page.h"
 
-#include "base/error.h"
-#include "base/files.h"
 #include "pages/burn_in_box.h"
+#include "summary/summary_files.h"
 #include "widgets/controls.h"
+#include "widgets/exporter.h"
 #include "widgets/file_dialogs.h"
 #include "widgets/layouts.h"
 #include "widgets/task_view.h"
@@ -11,7 +11,6 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QFormLayout>
-#include <QLabel>
 #include <QListWidget>
 #include <QPushButton>
 #include <QSpinBox>
@@ -23,9 +22,9 @@ TreeSamplePage::TreeSamplePage(SampleRuns& sample, Exporter& exporter)
       m_sample(sample), m_view(new TaskView(sample.task(), Section::Topic::Result, "Press Summarise.", exporter)) {
     addRunSettings();
     addSummarySettings();
-    m_save = actionButton("Save the summary tree…", "saveTree", [this] { saveTree(); });
+    m_save = actionButton("Save the summary tree…", "saveTree",
+                          [&] { exporter.saveCompanion(sample.task(), summaryTreeFileName); });
     addSetting({}, m_save, "As NEXUS with supports and age intervals, which FigTree reads.");
-    form().addRow(m_saved = plainLabel({}, "hint"));
     m_summarise = addPrimaryButton("Summarise", [&sample] { sample.run(); });
     setResults(m_view);
 
@@ -90,19 +89,7 @@ void TreeSamplePage::addSummarySettings() {
     addSetting({}, m_unrooted, "For trees whose root was put anywhere by the program that wrote them.");
 }
 
-void TreeSamplePage::saveTree() {
-    askWhereToSave(this, "summary", "tree", [this, nexus = m_sample.nexus()](const std::filesystem::path& file) {
-        try {
-            writeFile(file, nexus);
-            m_saved->setText("Saved as " + textOf(file.filename()));
-        } catch (const InputError& error) {
-            m_saved->setText("Not saved. " + errorSentence(error.what()));
-        }
-    });
-}
-
 void TreeSamplePage::showSettings() {
-    m_saved->clear();
     const SummarySettings& settings = m_sample.settings();
     m_runs->clear();
     for (const std::filesystem::path& file : settings.files) {

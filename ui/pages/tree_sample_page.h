@@ -5,7 +5,6 @@
 
 class QCheckBox;
 class QComboBox;
-class QLabel;
 class QListWidget;
 
 namespace ramify {
@@ -20,7 +19,6 @@ public:
 private:
     void addRunSettings();
     void addSummarySettings();
-    void saveTree();
     void showSettings();
     void refresh();
 
@@ -32,7 +30,6 @@ private:
     QComboBox* m_kind = nullptr;
     QCheckBox* m_unrooted = nullptr;
     QPushButton* m_save = nullptr;
-    QLabel* m_saved = nullptr;
     QPushButton* m_summarise = nullptr;
 };
 

@@ -2,11 +2,11 @@
 
 #include "analysis/batch.h"
 #include "model/catalogue.h"
+#include "project/cache_folder.h"
 #include "report/batch_document.h"
 #include "report/estimate_document.h"
 #include "report/pooled_document.h"
-
-#include <QStandardPaths>
+#include "report/provenance.h"
 
 #include <algorithm>
 #include <utility>
@@ -25,6 +25,14 @@ Project::Project() {
     connect(&m_data, &StudyData::edited, &m_comparison, &Task::invalidate);
     connect(&m_data, &StudyData::changed, this, &Project::followData);
     connect(&m_sample, &SampleRuns::burnInChanged, this, &Project::sampleChoiceChanged);
+    connect(&m_data, &StudyData::alignmentFound, &m_inference, &InferenceRuns::open);
+    connect(&m_inference, &InferenceRuns::inferred, this, [this](const SequenceStudySettings& study) {
+        m_sample.open({study.data.treeFile});
+        m_sample.run();
+        if (study.inference.clock) {
+            m_data.openStudy(study.data, study.sampling);
+        }
+    });
     connect(&m_rates, &Task::finished, this, [this] {
         if (!m_rates.outOfDate() && m_rates.document()->covers(Section::Topic::Comparison) &&
             std::ranges::is_permutation(m_comparedModels, defaultComparison(static_cast<int>(m_stateLabels.size())))) {
@@ -117,10 +125,10 @@ void Project::sampleChoiceChanged() {
 }
 
 void Project::runAcrossSample(Task& task, const SampleQuestion& question) {
-    const std::filesystem::path cache =
-        QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation).toStdString();
-    task.run([data = m_data.settings(), choice = sampleChoice(), question, cache](const Job& job) {
-        return pooledDocument(analyseSample(data, choice, question, cache / "ramify", job));
+    task.run([data = m_data.settings(), choice = sampleChoice(), question, cache = cacheFolder()](const Job& job) {
+        PooledResult result = analyseSample(data, choice, question, cache, job);
+        result.origin = sampleOrigin(result.overall.dataset, choice, question);
+        return pooledDocument(result);
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include "analysis/estimate.h"
 #include "data/dated_sample.h"
+#include "project/inference_runs.h"
 #include "project/job_runner.h"
 #include "project/sample_runs.h"
 #include "project/study_data.h"
@@ -25,6 +26,8 @@ public:
     StudyData& data() { return m_data; }
     /// A sample that is opened as the data is opened here too.
     SampleRuns& sample() { return m_sample; }
+    /// Its trees open in sample(), and as the data if they are dated.
+    InferenceRuns& inference() { return m_inference; }
     Workbench& workbench() { return m_workbench; }
     /// The estimates with their checks.
     Task& rates() { return m_rates; }
@@ -70,6 +73,7 @@ private:
     JobRunner m_jobs;
     StudyData m_data{m_jobs};
     SampleRuns m_sample{m_jobs};
+    InferenceRuns m_inference{m_jobs};
     Workbench m_workbench{m_jobs};
     Task m_rates{m_jobs, "Estimating rates"};
     Task m_comparison{m_jobs, "Comparing models"};

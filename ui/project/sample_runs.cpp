@@ -1,5 +1,6 @@
 #include "project/sample_runs.h"
 
+#include "report/provenance.h"
 #include "report/summary_document.h"
 #include "summary/summary_files.h"
 
@@ -7,9 +8,7 @@
 
 namespace ramify {
 
-SampleRuns::SampleRuns(JobRunner& jobs) : m_task(jobs, "Summarising the trees") {
-    connect(&m_task, &Task::finished, this, [this] { m_nexus = std::move(*m_comingNexus); });
-}
+SampleRuns::SampleRuns(JobRunner& jobs) : m_task(jobs, "Summarising the trees") {}
 
 void SampleRuns::open(const std::vector<std::filesystem::path>& files) {
     m_task.clear();
@@ -40,11 +39,10 @@ void SampleRuns::edit(const std::function<void(SummarySettings&)>& change) {
 }
 
 void SampleRuns::run() {
-    m_comingNexus = std::make_shared<std::string>();
-    m_task.run([settings = m_settings, nexus = m_comingNexus](const Job& job) {
+    m_task.run([settings = m_settings](const Job& job) {
         const SampleSummary summary = summariseSample(settings, job);
-        *nexus = summaryNexus(summary);
-        return summaryDocument(summary);
+        return Task::Outcome(summaryDocument(summary, summaryProvenance(summary, settings)),
+                             {{summaryTreeFileName, summaryNexus(summary)}});
     });
 }
 

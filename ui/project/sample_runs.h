@@ -23,8 +23,6 @@ public:
     /// Needs a file.
     void run();
     Task& task() { return m_task; }
-    /// The summary tree of the task's document.
-    const std::string& nexus() const { return m_nexus; }
 
 signals:
     void edited();
@@ -34,9 +32,6 @@ signals:
 private:
     Task m_task;
     SummarySettings m_settings;
-    std::string m_nexus;
-    /// Filled by the newest run, the only one that can finish.
-    std::shared_ptr<std::string> m_comingNexus;
 };
 
 } // namespace ramify

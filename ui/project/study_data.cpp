@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace ramify {
@@ -14,18 +15,18 @@ namespace {
 constexpr const char* openingTitle = "Opening files";
 constexpr const char* readingTitle = "Reading the data";
 
-DataSettings sortFiles(const std::vector<std::filesystem::path>& files, const Job& job) {
-    DataSettings sorted;
+using SortedFiles = std::map<FileKind, std::filesystem::path>;
+
+SortedFiles sortFiles(const std::vector<std::filesystem::path>& files, const Job& job) {
+    constexpr std::array contents{"trees", "a table", "an alignment"};
+    SortedFiles sorted;
     for (const std::filesystem::path& file : files) {
         const FileKind kind = recogniseFile(file, job);
-        if (kind == FileKind::Alignment) {
-            throw InputError({file.string()}, "is an alignment, but rates are estimated from a dated tree.");
-        }
-        std::filesystem::path& role = kind == FileKind::Trees ? sorted.treeFile : sorted.traitFile;
+        std::filesystem::path& role = sorted[kind];
         if (!role.empty() && role != file) {
             throw InputError(fmt::format(
-                "Both {} and {} hold {}. Open one tree file and one table at a time{}.", role.filename().string(),
-                file.filename().string(), kind == FileKind::Trees ? "trees" : "a table",
+                "Both {} and {} hold {}. Open one tree file or alignment and one table at a time{}.",
+                role.filename().string(), file.filename().string(), contents[static_cast<std::size_t>(kind)],
                 kind == FileKind::Trees ? ", or add several runs on the Tree sample page" : ""));
         }
         role = file;
@@ -63,23 +64,25 @@ void StudyData::open(const std::vector<std::filesystem::path>& files) {
     m_error.clear();
     m_jobs.start(
         openingTitle, [all = m_opening](const Job& job) { return sortFiles(all, job); },
-        [this](const auto& sorted) { openFiles(sorted->treeFile, sorted->traitFile); },
+        [this](const std::shared_ptr<const SortedFiles>& found) {
+            SortedFiles sorted = *found;
+            if (found->contains(FileKind::Trees) || !found->contains(FileKind::Alignment)) {
+                openFiles(sorted[FileKind::Trees], sorted[FileKind::Traits]);
+            }
+            if (found->contains(FileKind::Alignment)) {
+                emit alignmentFound(sorted[FileKind::Alignment], sorted[FileKind::Traits]);
+            }
+        },
         [this](const std::string& message) { m_error = message; });
 }
 
 void StudyData::openFiles(const std::filesystem::path& treeFile, const std::filesystem::path& traitFile) {
     if (!treeFile.empty()) {
         const bool tableWasUsed = join() != nullptr && join()->matched > 0;
-        const std::filesystem::path waitingTable = tableWasUsed ? "" : m_settings.traitFile;
-        m_settings = {};
-        m_settings.traitFile = waitingTable;
-        m_settings.treeFile = treeFile;
-        m_allTrees = false;
-        m_reading.reset();
-        m_stateLabels.clear();
-        m_current = false;
-        resetSampling();
-        emit replaced();
+        DataSettings fresh;
+        fresh.traitFile = tableWasUsed ? "" : m_settings.traitFile;
+        fresh.treeFile = treeFile;
+        replace(fresh);
     }
     if (!traitFile.empty()) {
         replaceTraits(m_settings, traitFile);
@@ -90,10 +93,24 @@ void StudyData::openFiles(const std::filesystem::path& treeFile, const std::file
     read();
 }
 
+void StudyData::replace(const DataSettings& settings) {
+    m_settings = settings;
+    m_allTrees = false;
+    m_reading.reset();
+    m_stateLabels.clear();
+    m_current = false;
+    resetSampling();
+    emit replaced();
+}
+
+void StudyData::openStudy(const DataSettings& settings, const SamplingSettings& sampling) {
+    replace(settings);
+    resetSampling({sampling});
+    read();
+}
+
 void StudyData::openExample() {
-    const DataSettings example = exampleData();
-    openFiles(example.treeFile, example.traitFile);
-    resetSampling({{{exampleSampling}, {}}});
+    openStudy(exampleData(), {{exampleSampling}, {}});
 }
 
 void StudyData::closeTraits() {

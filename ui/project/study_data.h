@@ -28,10 +28,11 @@ public:
 
     explicit StudyData(JobRunner& jobs);
 
-    /// Tells trees from tables by their content.
+    /// Tells trees, tables and alignments apart by their content.
     void open(const std::vector<std::filesystem::path>& files);
     /// Either may be empty. A new tree starts a new study, which keeps only a table that was waiting for it.
     void openFiles(const std::filesystem::path& treeFile, const std::filesystem::path& traitFile);
+    void openStudy(const DataSettings& settings, const SamplingSettings& sampling);
     void openExample();
     void closeTraits();
     void read();
@@ -73,6 +74,8 @@ public:
     std::string samplingNeed() const;
 
 signals:
+    /// Among the files to open, with any table that came with it.
+    void alignmentFound(const std::filesystem::path& alignment, const std::filesystem::path& traitFile);
     /// Another tree file was opened.
     void replaced();
     /// Something changed that results depend on.
@@ -83,6 +86,7 @@ signals:
     void changed();
 
 private:
+    void replace(const DataSettings& settings);
     void useTrees(std::optional<std::size_t> index, bool oneByOne);
     void take(const std::shared_ptr<const Reading>& reading);
     void resetSampling(const SamplingChoice& choice = {});

@@ -6,13 +6,12 @@ Task::Task(JobRunner& jobs, QString title) : m_jobs(jobs), m_title(std::move(tit
     connect(&jobs, &JobRunner::changed, this, &Task::changed);
 }
 
-void Task::run(std::function<Document(const Job&)> work) {
+void Task::run(std::function<Outcome(const Job&)> work) {
     m_error.clear();
     m_jobs.start(
         m_title, std::move(work),
-        [this, revision = m_revision](const std::shared_ptr<const Document>& document) {
-            m_document = document;
-            m_answered = revision;
+        [this, revision = m_revision](const std::shared_ptr<const Outcome>& outcome) {
+            take(outcome, revision);
             emit finished();
         },
         [this, revision = m_revision](const std::string& message) {
@@ -22,12 +21,18 @@ void Task::run(std::function<Document(const Job&)> work) {
         });
 }
 
-std::function<void(Document)> Task::previewer() {
+void Task::take(const std::shared_ptr<const Outcome>& outcome, int revision) {
+    m_document = {outcome, &outcome->document};
+    m_files = {outcome, &outcome->files};
+    m_answered = revision;
+}
+
+Task::Previewer Task::previewer() {
     // The runner outlives every worker, and the task may not.
-    return [this, &jobs = m_jobs](Document sofar) {
-        QMetaObject::invokeMethod(&jobs, [this, document = std::make_shared<const Document>(std::move(sofar))] {
+    return [this, &jobs = m_jobs, revision = m_revision](Outcome sofar) {
+        QMetaObject::invokeMethod(&jobs, [this, revision, outcome = std::make_shared<const Outcome>(std::move(sofar))] {
             if (running()) {
-                m_document = document;
+                take(outcome, revision);
                 emit changed();
             }
         });
@@ -42,12 +47,14 @@ void Task::invalidate() {
 
 void Task::clear() {
     m_document.reset();
+    m_files = std::make_shared<const Files>();
     m_error.clear();
     m_jobs.cancel(m_title);
 }
 
 void Task::adopt(const Task& other) {
     m_document = other.m_document;
+    m_files = other.m_files;
     m_answered = m_revision;
     m_error.clear();
     emit changed();

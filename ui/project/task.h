@@ -3,6 +3,8 @@
 #include "project/job_runner.h"
 #include "report/document.h"
 
+#include <map>
+
 namespace ramify {
 
 /// Something that the user can run, with the document that it last gave and whether that still answers to the inputs.
@@ -10,12 +12,23 @@ class Task : public QObject {
     Q_OBJECT
 
 public:
+    /// Contents by name.
+    using Files = std::map<std::string, std::string>;
+    /// A document with the files that belong beside its report, such as trees.
+    struct Outcome {
+        Outcome(Document made, Files companions = {}) : document(std::move(made)), files(std::move(companions)) {}
+
+        Document document;
+        Files files;
+    };
+    using Previewer = std::function<void(Outcome)>;
+
     /// `title` names its job: "Estimating rates".
     Task(JobRunner& jobs, QString title);
 
-    void run(std::function<Document(const Job&)> work);
+    void run(std::function<Outcome(const Job&)> work);
     /// For work to show what it has so far. Any thread may call the function.
-    std::function<void(Document)> previewer();
+    Previewer previewer();
     /// An input has changed: the result is out of date, and so is that of a run under way.
     void invalidate();
     /// Cancels a run and forgets the result.
@@ -27,6 +40,8 @@ public:
     bool running() const { return m_jobs.running(m_title); }
     /// Null before the first result.
     const std::shared_ptr<const Document>& document() const { return m_document; }
+    /// Those of the document. Never null.
+    const std::shared_ptr<const Files>& files() const { return m_files; }
     bool outOfDate() const { return m_document && m_answered != m_revision; }
     /// Why the last run failed; empty if it did not.
     const std::string& error() const { return m_error; }
@@ -36,9 +51,12 @@ signals:
     void finished();
 
 private:
+    void take(const std::shared_ptr<const Outcome>& outcome, int revision);
+
     JobRunner& m_jobs;
     QString m_title;
     std::shared_ptr<const Document> m_document;
+    std::shared_ptr<const Files> m_files = std::make_shared<const Files>();
     std::string m_error;
     /// Counts the changes of input; `m_answered` is the count that the document was made from.
     int m_revision = 0;

@@ -5,6 +5,7 @@
 #include "report/data_section.h"
 #include "report/estimate_document.h"
 #include "report/method_section.h"
+#include "report/provenance.h"
 #include "tree/wording.h"
 
 #include <fmt/core.h>
@@ -105,7 +106,8 @@ Document batchDocument(const std::vector<TreeEstimate>& batch) {
     Section method = methodSection(*first->result);
     method.title += " for tree " + treeTitle(*first);
     return {"Diversification rates of the trees in " + sourceName(first->result->dataset.settings),
-            {section, {Section::Topic::Result, "Rates", {batchFigure(batch), batchEstimatesTable(batch)}}, method}};
+            {section, {Section::Topic::Result, "Rates", {batchFigure(batch), batchEstimatesTable(batch)}}, method},
+            batchProvenance(*first->result)};
 }
 
 } // namespace ramify

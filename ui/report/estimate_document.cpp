@@ -7,6 +7,7 @@
 #include "report/comparison_section.h"
 #include "report/data_section.h"
 #include "report/method_section.h"
+#include "report/provenance.h"
 
 #include <fmt/core.h>
 
@@ -82,7 +83,8 @@ std::vector<std::string> exactEstimate(const Estimate& row, const Dataset& datas
 
 Document estimateDocument(const EstimateResult& result) {
     Document document{"Diversification rates of " + sourceName(result.dataset.settings),
-                      {answerSection(result), ratesSection(result)}};
+                      {answerSection(result), ratesSection(result)},
+                      estimateProvenance(result)};
     if (result.comparison) {
         document.sections.push_back(comparisonSection(result.dataset, *result.comparison, result.classification));
     }
@@ -98,7 +100,8 @@ Document comparisonDocument(const Dataset& dataset, const Comparison& comparison
                             const std::optional<Classification>& classification) {
     return {"Models of diversification for " + sourceName(dataset.settings),
             {comparisonSection(dataset, comparison, classification), dataSection(dataset),
-             methodSection(dataset, comparison, settings, classification)}};
+             methodSection(dataset, comparison, settings, classification)},
+            comparisonProvenance(dataset, comparison, settings, classification.has_value())};
 }
 
 } // namespace ramify

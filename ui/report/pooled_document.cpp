@@ -7,6 +7,7 @@
 #include "report/data_section.h"
 #include "report/estimate_document.h"
 #include "report/method_section.h"
+#include "report/provenance.h"
 #include "tree/wording.h"
 
 #include <fmt/core.h>
@@ -216,7 +217,9 @@ Document pooledDocument(const PooledResult& result) {
     const bool hasRates = !overall.estimates.empty();
     Document document{fmt::format("{} across the trees of {}",
                                   hasRates ? "Diversification rates" : "Models of diversification",
-                                  sourceName(overall.dataset.settings))};
+                                  sourceName(overall.dataset.settings)),
+                      {},
+                      pooledProvenance(result)};
     if (hasRates) {
         document.sections = {answerSection(overall), pooledRatesSection(result)};
     }

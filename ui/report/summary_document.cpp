@@ -138,12 +138,13 @@ TextRows summaryFacts(const SampleSummary& summary) {
     return rows;
 }
 
-Document summaryDocument(const SampleSummary& summary) {
-    Document document{
-        "Summary of the trees in " + std::filesystem::path(summary.runs.front().name).filename().string(),
-        {sampleOverviewSection(summary), {Section::Topic::Result, "Summary tree", {summaryTreeFigure(summary)}}}};
+Document summaryDocument(const SampleSummary& summary, Provenance provenance, const std::string& timeUnit) {
+    Document document{"Summary of the trees in " + std::filesystem::path(summary.runs.front().name).filename().string(),
+                      {sampleOverviewSection(summary),
+                       {Section::Topic::Result, "Summary tree", {summaryTreeFigure(summary, timeUnit)}}},
+                      std::move(provenance)};
     if (!summary.overlay.empty()) {
-        document.sections.back().blocks.emplace_back(overlayFigure(summary));
+        document.sections.back().blocks.emplace_back(overlayFigure(summary, timeUnit));
     }
     if (summary.agreement) {
         document.sections.push_back(runAgreementSection(summary, *summary.agreement));

@@ -6,7 +6,7 @@
 namespace ramify {
 
 /// All its sections have the topic Result.
-Document summaryDocument(const SampleSummary& summary);
+Document summaryDocument(const SampleSummary& summary, Provenance provenance = {}, const std::string& timeUnit = {});
 
 /// The sample and its fit in a few rows, each a topic and its text.
 TextRows summaryFacts(const SampleSummary& summary);

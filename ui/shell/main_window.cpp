@@ -4,6 +4,7 @@
 #include "pages/checks_page.h"
 #include "pages/compare_page.h"
 #include "pages/data_page.h"
+#include "pages/infer_page.h"
 #include "pages/networks_page.h"
 #include "pages/rates_page.h"
 #include "pages/tree_sample_page.h"
@@ -24,6 +25,7 @@ namespace ramify {
 namespace {
 
 constexpr const char* treeSamplePageName = "Tree sample";
+constexpr const char* inferPageName = "Infer trees";
 
 std::vector<std::filesystem::path> droppedFiles(const QDropEvent& event) {
     std::vector<std::filesystem::path> files;
@@ -52,10 +54,12 @@ MainWindow::MainWindow(Project& project)
     addPage("Rates", new RatesPage(project, m_exporter));
     addPage("Checks", new ChecksPage(project, m_exporter));
     addPage("Compare", new ComparePage(project, m_exporter));
+    addPage(inferPageName, new InferPage(project.inference(), m_exporter));
     addPage("Networks", networksPage(project, m_exporter));
     for (const Page* page : m_pages->findChildren<Page*>()) {
         connect(page, &Page::pageWanted, this, &MainWindow::showPage);
     }
+    connect(&project.inference(), &InferenceRuns::opened, this, [this] { showPage(inferPageName); });
     showPage("Data");
 
     setCentralWidget(new QWidget);
@@ -118,12 +122,38 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
     event->setDropAction(Qt::CopyAction);
     event->accept();
-    if (m_pages->currentWidget()->objectName() == treeSamplePageName) {
-        m_project.sample().add(droppedFiles(*event));
+    const std::vector<std::filesystem::path> files = droppedFiles(*event);
+    const QString page = m_pages->currentWidget()->objectName();
+    if (page != treeSamplePageName && page != inferPageName) {
+        openDropped(files, page, {});
         return;
     }
-    showPage("Data");
-    m_project.data().open(droppedFiles(*event));
+    m_project.jobs().start(
+        "Opening " + textOf(files.front()),
+        [files](const Job& job) {
+            std::set<FileKind> kinds;
+            for (const std::filesystem::path& file : files) {
+                kinds.insert(recogniseFile(file, job));
+            }
+            return kinds;
+        },
+        [=, this](const auto& kinds) { openDropped(files, page, *kinds); },
+        // The page that gets the files says what is wrong with them.
+        [=, this](const std::string&) { openDropped(files, page, {}); });
+}
+
+void MainWindow::openDropped(const std::vector<std::filesystem::path>& files, const QString& page,
+                             const std::set<FileKind>& kinds) {
+    if (page == treeSamplePageName && !kinds.contains(FileKind::Alignment)) {
+        m_project.sample().add(files);
+    } else if (page == inferPageName && files.size() == 1 && kinds.contains(FileKind::Traits)) {
+        m_project.inference().open({}, files.front());
+    } else {
+        if (!kinds.contains(FileKind::Alignment) || files.size() > kinds.size()) {
+            showPage("Data");
+        }
+        m_project.data().open(files);
+    }
 }
 
 } // namespace ramify

@@ -25,6 +25,9 @@ protected:
 private:
     void addPage(const QString& name, QWidget* page);
     void addMenus();
+    /// `kinds` is what the files hold, or empty where that is not known.
+    void openDropped(const std::vector<std::filesystem::path>& files, const QString& page,
+                     const std::set<FileKind>& kinds);
 
     Project& m_project;
     Exporter m_exporter;

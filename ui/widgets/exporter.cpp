@@ -40,15 +40,25 @@ void Exporter::savePdfReport(const std::shared_ptr<const Document>& document) {
     saveFile("report", "pdf", [document](const Job& job) { return pdfReport(*document, job); });
 }
 
-void Exporter::saveFolder(const std::shared_ptr<const Document>& document) {
+void Exporter::saveCompanion(const Task& task, const std::filesystem::path& name) {
+    saveFile(name.stem().string(), name.extension().string().substr(1),
+             [files = task.files(), name](const Job&) { return files->at(name.string()); });
+}
+
+void Exporter::saveFolder(const Task& task) {
     askForFolder(&m_window, "Choose where the folder of results goes",
-                 [this, document](const std::filesystem::path& place) {
+                 [this, document = task.document(), files = task.files()](const std::filesystem::path& place) {
                      std::filesystem::path folder = place / "ramify-results";
                      std::error_code unreadable;
                      for (int number = 2; std::filesystem::exists(folder, unreadable); ++number) {
                          folder = place / ("ramify-results-" + std::to_string(number));
                      }
-                     write(folder, [=](const Job& job) { writeReportFolder(*document, folder, job); });
+                     write(folder, [=](const Job& job) {
+                         for (const auto& [name, bytes] : *files) {
+                             writeFile(folder / name, bytes);
+                         }
+                         writeReportFolder(*document, folder, job);
+                     });
                  });
 }
 

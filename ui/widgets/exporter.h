@@ -1,8 +1,7 @@
 #pragma once
 
 #include "figures/figure_files.h"
-#include "project/job_runner.h"
-#include "report/document.h"
+#include "project/task.h"
 
 #include <filesystem>
 
@@ -23,8 +22,11 @@ public:
     void saveTable(const ResultTable& table);
     void saveReport(const std::shared_ptr<const Document>& document);
     void savePdfReport(const std::shared_ptr<const Document>& document);
-    /// Into a new folder inside the one that the user picks, so that no file is overwritten.
-    void saveFolder(const std::shared_ptr<const Document>& document);
+    /// One of the task's files.
+    void saveCompanion(const Task& task, const std::filesystem::path& name);
+    /// The report and the task's files, into a new folder inside the one that the user picks, so that no file is
+    /// overwritten.
+    void saveFolder(const Task& task);
 
 signals:
     void saved(const QString& path);

@@ -14,8 +14,9 @@ TaskView::TaskView(Task& task, Section::Topic topic, QString invitation, Exporte
     report->setToolTip("One HTML file with the answer, figures, tables, warnings and notes");
     QPushButton* pdf = actionButton("Save as PDF…", "savePdfReport", [&] { exporter.savePdfReport(task.document()); });
     pdf->setToolTip("The same report on numbered A4 pages");
-    QPushButton* folder = actionButton("Save all files…", "saveFolder", [&] { exporter.saveFolder(task.document()); });
-    folder->setToolTip("A new folder with both reports, each table as CSV and each figure as PDF, SVG and PNG");
+    QPushButton* folder = actionButton("Save all files…", "saveFolder", [&] { exporter.saveFolder(task); });
+    folder->setToolTip(
+        "A new folder with both reports, any trees, each table as CSV and each figure as PDF, SVG and PNG");
     m_saveBar->setObjectName("saveBar");
     auto* row = new QHBoxLayout(m_saveBar);
     row->setContentsMargins(24, 8, 24, 8);

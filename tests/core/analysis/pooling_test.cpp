@@ -11,6 +11,12 @@ class PoolingTest : public QObject {
     }
 
 private slots:
+    void anIntervalThatEndsAtZeroOnEveryTreeDoesSoWhenPooled() {
+        const std::vector<QuantileCurve> curves{{0, 0.03, 0.3}, {0, 0.021, 0.4}, {0, 0.047, 0.35}};
+        const double low = mixtureOf(curves, std::vector<double>(3, 1.0 / 3)).interval.low;
+        QVERIFY(low >= 0 && low < 1e-15);
+    }
+
     void aMixtureOfNormalsHasItsClosedForm() {
         const std::vector<double> means{1, 2, 4};
         const std::vector<double> deviations{0.5, 1, 0.25};

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "analysis/estimate.h"
+#include "command.h"
+
+namespace ramify {
+
+/// The options that say how to estimate rates, but for the sampling, the conditioning and the device.
+void addRateOptions(po::options_description& options);
+EstimateSettings rateSettings(const Arguments& arguments);
+
+} // namespace ramify

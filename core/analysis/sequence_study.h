@@ -1,0 +1,52 @@
+#pragma once
+
+#include "analysis/pooled_result.h"
+#include "inference/inference.h"
+#include "summary/sample_summary.h"
+
+namespace ramify {
+
+constexpr const char* sampleFileName = "sample.trees";
+constexpr const char* fitFileName = "saved.fit";
+
+/// The whole path: from an alignment to a sample of trees, its summary and, if asked, the rates across it.
+struct SequenceStudySettings {
+    /// Its folder for checkpoints and its clock's sampling are not read, but set from the rest.
+    InferenceSettings inference;
+    /// With a clock: how complete the ingroup is, before any tip is dropped. It may be by state.
+    SamplingSettings sampling;
+    /// The trait, the tips that the rates leave out, and the time unit. Its tree file is not read.
+    DataSettings data;
+    /// Needs a clock. Its sampling and seed are not read.
+    std::optional<EstimateSettings> rates;
+    /// How many of the trees the rates are pooled over.
+    std::size_t trees = SampleChoice().trees;
+    /// Gets the sample and the fit as soon as they are there, and the checkpoints until the end.
+    std::filesystem::path folder;
+};
+
+struct SequenceStudy {
+    /// With all that was set from the rest.
+    SequenceStudySettings settings;
+    InferenceResult inference;
+    std::optional<SampleSummary> summary{};
+    std::optional<PooledResult> rates{};
+    /// Why the summary or the rates are missing, although they were asked for.
+    std::string failure{};
+};
+
+/// Either may be empty, and may be called on any thread.
+struct StudyListener {
+    BoundListener bounds{};
+    /// Called before the rates are begun.
+    std::function<void(const SequenceStudy&)> trees{};
+};
+
+/// A folder, table, sampling or model that will not do is an InputError before the long work. A fault after the trees
+/// are written is the result's `failure`.
+SequenceStudy studySequences(const SequenceStudySettings& settings, const Job& job, const StudyListener& listener = {});
+
+/// Empty if the user has not named it.
+std::string timeUnitOf(const SequenceStudySettings& settings);
+
+} // namespace ramify

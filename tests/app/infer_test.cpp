@@ -1,0 +1,149 @@
+#include "program.h"
+#include "support/small_alignment.h"
+#include "support/test.h"
+
+#include <QJsonArray>
+
+using namespace ramify;
+
+/// The whole path, and the commands that reports print, run through a real shell.
+class InferTest : public QObject {
+    Q_OBJECT
+
+    test::ProgramOutcome shell(const QString& line) const {
+        return test::runProgram("sh", {"-c", line}, m_scratch / ".");
+    }
+
+    test::ProgramOutcome dated(const QString& options) const {
+        return shell("ramify infer genes.fa --substitution jc69 --clock strict --outgroup Simulated_11 --json " +
+                     options);
+    }
+
+    QString commandIn(const std::string& folder) const {
+        QString line = QString::fromStdString(readBytes(m_scratch / folder / "report.html"));
+        line = line.mid(line.indexOf("ramify ", line.indexOf("This command repeats"))).section('<', 0, 0);
+        return line.replace("&apos;", "'").replace("&#39;", "'").replace("&quot;", "\"").replace("&amp;", "&");
+    }
+
+    bool exists(const char* file) const { return std::filesystem::exists(m_scratch / file); }
+
+    test::ScratchFolder m_scratch;
+
+private slots:
+    void initTestCase() {
+        writeFile(m_scratch / "genes.fa", test::smallAlignment(11));
+        writeFile(m_scratch / "traits.csv", test::smallAlignmentTraits);
+        writeFile(m_scratch / "it's $a & b.csv", test::smallAlignmentTraits);
+        writeFile(m_scratch / "typo.csv",
+                  QString(test::smallAlignmentTraits).replace("ted_10", "tid_10").toStdString());
+        writeFile(m_scratch / "few.csv", "species,size\nSimulated_01,big\nSimulated_02,small\n");
+        writeFile(m_scratch / "outgroup.csv",
+                  QString(test::smallAlignmentTraits).replace("big", "small").toStdString() + "Simulated_11,big\n");
+        QCOMPARE(dated("--sampling 0.5 --root-age normal:20,1 --out first").status, 0);
+    }
+
+    void faultsAreRefusedBeforeTheInference_data() {
+        QTest::addColumn<QString>("options");
+        QTest::addColumn<int>("status");
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("no sampling") << "--rates" << 2 << "--total-species";
+        QTest::newRow("too few species") << "--total-species 9" << 1 << "has 10";
+        QTest::newRow("a near miss") << "--sampling 1 --traits typo.csv" << 1 << "Simulatid_10 for Simulated_10";
+        QTest::newRow("few rows") << "--sampling 1 --traits few.csv" << 1 << "no row for most";
+        QTest::newRow("one state within") << "--sampling 1 --traits outgroup.csv --trait size" << 1 << "only one state";
+        QTest::newRow("a model without its trait") << "--sampling 1 --rates --model bisse" << 1 << "needs a trait";
+        QTest::newRow("a model without rates") << "--sampling 1 --model bd" << 2 << "--rates";
+    }
+    void faultsAreRefusedBeforeTheInference() {
+        QFETCH(QString, options);
+        QFETCH(int, status);
+        QFETCH(QString, cause);
+        const auto outcome = dated(options + " --out refused");
+        VERIFY_CONTAINS(outcome.errors, cause.toStdString());
+        QCOMPARE(outcome.status, status);
+        QVERIFY(!exists("refused"));
+    }
+
+    void anUnusableFolderIsRefused() {
+        VERIFY_CONTAINS(dated("--sampling 1 --out genes.fa/below").errors, "cannot be created");
+        VERIFY_CONTAINS(dated("--sampling 1 --against first/sample.trees --out first").errors, "is an input");
+    }
+
+    void theSamplingIsThatOfTheIngroup_data() {
+        QTest::addColumn<QString>("options");
+        QTest::addColumn<double>("ofTrees");
+        QTest::addColumn<double>("ofFirstState");
+        QTest::newRow("a total") << "--total-species 40" << 0.25 << 0.25;
+        QTest::newRow("totals by state") << "--total-species 6,14" << 0.5 << 0.5;
+        QTest::newRow("fractions by state") << "--sampling 0.1,0.7" << 10 / (3 / 0.1 + 7 / 0.7) << 0.1;
+        QTest::newRow("a dropped tip") << "--total-species 30,10 --drop Simulated_03" << 0.25 << 2.0 / 30;
+    }
+    void theSamplingIsThatOfTheIngroup() {
+        QFETCH(QString, options);
+        QFETCH(double, ofTrees);
+        QFETCH(double, ofFirstState);
+        const QJsonObject json =
+            dated(options + " --traits traits.csv --model bisse --method ml --no-checks --trees 2").json();
+        VERIFY_NEAR(json["settings"]["clock"]["sampling"].toDouble(), ofTrees, 1e-12);
+        const QJsonValue sampling = json["rates"]["sampling"];
+        VERIFY_NEAR(sampling[0].toDouble(), ofFirstState, 1e-12);
+    }
+
+    void ratesSayWhenTimeIsRelativeOrTheTreesAreInDoubt() {
+        const QJsonObject json = dated("--sampling 1 --rates --method ml --no-checks --trees 2 --prior-only").json();
+        int rates = 0;
+        for (const auto& parameter : json["parameters"].toArray()) {
+            const QJsonObject row = parameter.toObject();
+            if (QStringList{"lambda", "mu", "net", "clock_rate"}.contains(row["parameter"].toString())) {
+                VERIFY_CONTAINS(row["unit"].toString().toStdString(), "relative time");
+                ++rates;
+            }
+        }
+        QCOMPARE(rates, 4);
+        VERIFY_CONTAINS(json["rates"]["rate_unit"].toString().toStdString(), "relative time");
+        const QJsonValue answer = json["rates"]["answer"];
+        QVERIFY((answer.isArray() ? answer[0] : answer).toString().startsWith("Do not rely on this"));
+    }
+
+    void theTreesOutliveAFailureOfTheRates() {
+        const auto outcome = dated("--sampling 1 --rates --model bd --fix lambda=1e300 --trees 2 --out failed");
+        QCOMPARE(outcome.status, 1);
+        QVERIFY(outcome.json()["rates"].isNull() && outcome.json()["trees"].toInt() >= 1000);
+        QVERIFY(exists("failed/sample.trees") && exists("failed/saved.fit") && exists("failed/summary.tree"));
+        VERIFY_CONTAINS(readBytes(m_scratch / "failed/report.html"), "no rates could be estimated");
+    }
+
+    void aReportsCommandGivesTheSameNumbers_data() {
+        QTest::addColumn<QString>("line");
+        const QString trait = " --traits \"it's \\$a & b.csv\" --seed 3 ";
+        QTest::newRow("estimate") << "estimate first/sample.trees --tree 7 --total-species 9,20 --model bisse --tie "
+                                     "mu_big,mu_small --fix q_big_small=0.01 --root small --no-survival --no-checks "
+                                     "--method ml --drop Simulated_02 --time-unit 'M y'" +
+                                         trait;
+        QTest::newRow("compare") << "compare first/sample.trees --tree 2 --sampling 0.3 --models bisse-null,bisse" +
+                                        trait;
+        QTest::newRow("pooled") << "estimate first/sample.trees --trees 3 --sampling 0.3 --model bd --no-checks" +
+                                       trait;
+        QTest::newRow("summarize") << "summarize first/sample.trees --unrooted --estimator ccd --top 3 --seed 2";
+        QTest::newRow("infer")
+            << "infer genes.fa --substitution jc69 --clock strict --outgroup Simulated_11 "
+               "--calibrate Simulated_01,Simulated_10=lognormal:10,0.3,2 --total-species 30 --trees 2 "
+               "--no-checks --method ml --start first/saved.fit" +
+                   trait;
+    }
+    void aReportsCommandGivesTheSameNumbers() {
+        QFETCH(QString, line);
+        // All write into the folder of their input.
+        const auto first = shell("ramify " + line + " --json --out first");
+        QVERIFY2(first.status == 0, first.errors.c_str());
+        VERIFY_CONTAINS(readBytes(m_scratch / "first/report.html"), "References");
+        const auto again = shell(commandIn("first") + " --json");
+        QVERIFY2(again.status == 0, again.errors.c_str());
+        QVERIFY(first.json().size() > 3);
+        QCOMPARE(again.output, first.output);
+        QVERIFY(exists("first/sample.trees") && exists("first/saved.fit"));
+    }
+};
+
+RAMIFY_TEST(InferTest)
+#include "infer_test.moc"

@@ -1,0 +1,2 @@
+ramify_benchmark(example ramify_sequence ramify_simulate)
+target_include_directories(example_bench PRIVATE "${PROJECT_SOURCE_DIR}/tests")

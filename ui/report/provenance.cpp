@@ -1,0 +1,173 @@
+#include "report/provenance.h"
+
+#include "report/command_line.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ramify {
+namespace {
+
+/// Sorted, and so by their first authors.
+using Citations = std::set<std::string>;
+
+constexpr const char* subsplitNetworkPaper =
+    "Zhang C., Matsen F.A. 2018. Generalizing tree probability estimation via Bayesian networks. Advances in Neural "
+    "Information Processing Systems 31.";
+
+void citeModel(Citations& citations, const std::string& model) {
+    if (model == "bd") {
+        citations.insert("Nee S., May R.M., Harvey P.H. 1994. The reconstructed evolutionary process. Philosophical "
+                         "Transactions of the Royal Society B 344:305–311.");
+    }
+    const bool hidden = model.find("cid") != std::string::npos || model.find("hisse") != std::string::npos;
+    if (hidden) {
+        citations.insert("Beaulieu J.M., O'Meara B.C. 2016. Detecting hidden diversification shifts in models of "
+                         "trait-dependent speciation and extinction. Systematic Biology 65:583–601.");
+    }
+    if (model.starts_with("musse")) {
+        citations.insert("FitzJohn R.G. 2012. Diversitree: comparative phylogenetic analyses of diversification in R. "
+                         "Methods in Ecology and Evolution 3:1084–1092.");
+    }
+    if (hidden || model.starts_with("bisse") || model.starts_with("musse")) {
+        citations.insert("Maddison W.P., Midford P.E., Otto S.P. 2007. Estimating a binary character's effect on "
+                         "speciation and extinction. Systematic Biology 56:701–710.");
+    }
+}
+
+void citeNetworks(Citations& citations, bool used) {
+    if (used) {
+        citations.insert("Lambert S., Voznica J., Morlon H. 2023. Deep learning from phylogenies for diversification "
+                         "analyses. Systematic Biology 72:1262–1279.");
+    }
+}
+
+void citeComparison(Citations& citations, const Comparison& comparison) {
+    for (const ComparedModel& compared : comparison.models) {
+        citeModel(citations, compared.model.name());
+    }
+}
+
+Citations citationsOf(const EstimateResult& result) {
+    Citations citations;
+    citeModel(citations, result.modelName);
+    if (result.comparison) {
+        citeComparison(citations, *result.comparison);
+    }
+    citeNetworks(citations, result.network || result.classification);
+    return citations;
+}
+
+Citations citationsOf(const PooledResult& result) {
+    Citations citations = citationsOf(result.overall);
+    for (const TreeFinding& tree : result.trees) {
+        citeNetworks(citations, !tree.device.empty());
+        for (const ModelScore& score : tree.models) {
+            citeModel(citations, score.name);
+        }
+    }
+    return citations;
+}
+
+Citations citationsOf(const SampleSummary& summary) {
+    const std::string_view estimator = treeEstimatorNames[static_cast<std::size_t>(summary.estimator)];
+    if (estimator.starts_with("ccd")) {
+        return {"Larget B. 2013. The estimation of tree posterior probabilities using conditional clade probability "
+                "distributions. Systematic Biology 62:501–511."};
+    }
+    return estimator.starts_with("sbn") ? Citations{subsplitNetworkPaper} : Citations();
+}
+
+Provenance provenanceOf(const CommandLine& line, const Citations& citations) {
+    Provenance provenance{.citations = {citations.begin(), citations.end()}, .command = line.text()};
+    for (const std::filesystem::path& file : line.files()) {
+        // A pipe cannot be read twice, and a file may have been moved since it was read.
+        if (std::error_code absent; std::filesystem::is_regular_file(file, absent)) {
+            provenance.inputs.push_back(inputFile(file));
+        }
+    }
+    return provenance;
+}
+
+CommandLine allTreesCommand(const Dataset& dataset, const SampleQuestion& question) {
+    DataSettings data = dataset.settings;
+    data.treeIndex.reset();
+    return ratesCommand(data, dataset.states.labels, question);
+}
+
+} // namespace
+
+Provenance estimateProvenance(const EstimateResult& result) {
+    return provenanceOf(ratesCommand(result.dataset.settings, result.dataset.states.labels, {result.settings}),
+                        citationsOf(result));
+}
+
+Provenance batchProvenance(const EstimateResult& result) {
+    CommandLine line = allTreesCommand(result.dataset, {result.settings});
+    line.addFlag("all-trees", true);
+    return provenanceOf(line, citationsOf(result));
+}
+
+Provenance comparisonProvenance(const Dataset& dataset, const Comparison& comparison, const CompareSettings& settings,
+                                bool classified) {
+    SampleQuestion question = comparisonQuestion(settings, "auto");
+    if (!classified) {
+        question.settings.methods = {Method::MaximumLikelihood};
+    }
+    Citations citations;
+    citeComparison(citations, comparison);
+    citeNetworks(citations, classified);
+    return provenanceOf(ratesCommand(dataset.settings, dataset.states.labels, question), citations);
+}
+
+SampleOrigin sampleOrigin(const Dataset& dataset, const SampleChoice& choice, const SampleQuestion& question) {
+    CommandLine line = allTreesCommand(dataset, question);
+    line.add("burnin", fmt::format("{}", choice.burnIn));
+    line.add("trees", std::to_string(choice.trees));
+    const Provenance provenance = provenanceOf(line, {});
+    SampleOrigin origin{provenance.command};
+    for (const InputFile& input : provenance.inputs) {
+        origin.inputs.emplace_back(input.name, input.sha256);
+    }
+    return origin;
+}
+
+Provenance pooledProvenance(const PooledResult& result) {
+    const Citations citations = citationsOf(result);
+    Provenance provenance{.citations = {citations.begin(), citations.end()}, .command = result.origin.command};
+    for (const auto& [name, checksum] : result.origin.inputs) {
+        provenance.inputs.push_back({name, checksum});
+    }
+    return provenance;
+}
+
+Provenance summaryProvenance(const SampleSummary& summary, const SummarySettings& settings) {
+    return provenanceOf(summaryCommand(settings), citationsOf(summary));
+}
+
+Provenance studyProvenance(const SequenceStudy& study) {
+    Citations citations{
+        subsplitNetworkPaper,
+        "Zhang C., Matsen F.A. 2019. Variational Bayesian phylogenetic inference. International Conference on Learning "
+        "Representations.",
+        "Meng X.-L., Wong W.H. 1996. Simulating ratios of normalizing constants via a simple identity: a theoretical "
+        "exploration. Statistica Sinica 6:831–860."};
+    if (const std::optional<ClockSettings>& clock = study.settings.inference.clock) {
+        citations.insert("Yang Z., Rannala B. 1997. Bayesian phylogenetic inference using DNA sequences: a Markov "
+                         "chain Monte Carlo method. Molecular Biology and Evolution 14:717–724.");
+        if (clock->relaxed) {
+            citations.insert("Drummond A.J., Ho S.Y.W., Phillips M.J., Rambaut A. 2006. Relaxed phylogenetics and "
+                             "dating with confidence. PLoS Biology 4:e88.");
+        }
+    }
+    if (study.summary) {
+        citations.merge(citationsOf(*study.summary));
+    }
+    if (study.rates) {
+        citations.merge(citationsOf(*study.rates));
+    }
+    return provenanceOf(studyCommand(study.settings), citations);
+}
+
+} // namespace ramify

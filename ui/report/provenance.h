@@ -1,0 +1,22 @@
+#pragma once
+
+#include "analysis/sequence_study.h"
+#include "report/document.h"
+
+namespace ramify {
+
+/// Each reads the input files for their checksums.
+Provenance estimateProvenance(const EstimateResult& result);
+/// From the result of any one of the trees.
+Provenance batchProvenance(const EstimateResult& result);
+Provenance comparisonProvenance(const Dataset& dataset, const Comparison& comparison, const CompareSettings& settings,
+                                bool classified);
+Provenance summaryProvenance(const SampleSummary& summary, const SummarySettings& settings);
+Provenance studyProvenance(const SequenceStudy& study);
+/// From the dataset of any one of the trees.
+SampleOrigin sampleOrigin(const Dataset& dataset, const SampleChoice& choice, const SampleQuestion& question);
+
+/// From the result's origin.
+Provenance pooledProvenance(const PooledResult& result);
+
+} // namespace ramify
