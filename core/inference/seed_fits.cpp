@@ -30,8 +30,8 @@ constexpr double fullEffortTaxa = 27;
 constexpr double leastShare = 1.0 / 6;
 /// Of the work of a cold start.
 constexpr double warmShare = 1.0 / 8;
-/// No longer sample would mend this, as one seed has missed a peak.
-constexpr double hopelessSplitGap = 0.3;
+/// Chance seldom gives this much. One seed has missed a peak, and fitting again is quicker than sampling on.
+constexpr double hopelessSplitGap = 0.2;
 
 FitPlan planFor(const InferenceSettings& settings, NodeId taxa, bool warm) {
     FitPlan plan = effortLevels[static_cast<std::size_t>(settings.effort)].plan;

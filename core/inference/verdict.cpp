@@ -27,9 +27,9 @@ std::string verdictOnSample(const InferenceResult& result) {
                            runs, checks.largestSplitGap, remedy);
     }
     if (!checks.largeEnough) {
-        return fmt::format(
-            "Do not rely on these trees yet: for {} the sample is worth only {:.0f} independent draws. {}",
-            checks.slowest, checks.leastEffectiveSize, remedy);
+        return fmt::format("Do not rely on these trees yet: for its slowest parameter, {}, the sample is worth only "
+                           "{:.0f} independent draws. {}",
+                           checks.slowest, checks.leastEffectiveSize, remedy);
     }
     return fmt::format("The trees can be trusted, given the model: {} agree on the support of every clade to within "
                        "{:.2f}, and the sample is worth at least {:.0f} independent draws.{}",

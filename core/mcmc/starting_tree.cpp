@@ -7,6 +7,9 @@
 namespace ramify {
 namespace {
 
+/// In changes.
+constexpr double tieBreak = 0.1;
+
 /// A tree with room for all taxa, of which it holds some so far.
 class GrowingTree {
 public:
@@ -45,7 +48,7 @@ public:
         }
     }
 
-    bool add(NodeId taxon) {
+    bool add(NodeId taxon, double whim) {
         const std::vector<NodeId> downwards = m_tree.innerNodesFrom(m_tree.root());
         m_parsimony.scan(m_tree, downwards);
         for (auto node = downwards.rbegin(); node != downwards.rend(); ++node) {
@@ -56,8 +59,8 @@ public:
         for (const NodeId parent : downwards) {
             for (const NodeId node : m_tree.children(parent)) {
                 const bool keepsIngroup = m_outside[taxon] != 0 ? m_outside[parent] != 0 : m_outside[node] == 0;
-                // The random part settles ties.
-                const double cost = keepsIngroup ? m_parsimony.costOfJoining(taxon, node) + m_random.uniform() : least;
+                const double cost =
+                    keepsIngroup ? m_parsimony.costOfJoining(taxon, node) - whim * m_random.exponential() : least;
                 if (cost < least) {
                     least = cost;
                     best = node;
@@ -65,7 +68,7 @@ public:
             }
         }
         if (best != noNode) {
-            graft(taxon, best, least / m_sites);
+            graft(taxon, best, (m_parsimony.costOfJoining(taxon, best) + 0.5) / m_sites);
         }
         return best != noNode;
     }
@@ -138,19 +141,19 @@ Phylogeny TreeBuilder::build(Random& random, const Job& job) const {
     growing.plant(taxa[0], taxa[1]);
     for (const NodeId taxon : std::span(taxa).subspan(2)) {
         job.throwIfCancelled();
-        growing.add(taxon);
+        growing.add(taxon, tieBreak);
     }
     growing.tree().parameters.resize(m_posterior.model.parameterCount());
     m_posterior.prior.complete(growing.tree());
     return std::move(growing.tree());
 }
 
-std::optional<Phylogeny> TreeBuilder::extend(const Phylogeny& tree, Random& random, const Job& job) const {
+std::optional<Phylogeny> TreeBuilder::extend(const Phylogeny& tree, double whim, Random& random, const Job& job) const {
     GrowingTree growing(m_posterior, m_parsimony, random);
     growing.plant(tree);
     for (const NodeId taxon : shuffledTaxa(tree.taxonCount(), m_posterior.patterns.taxonCount(), random)) {
         job.throwIfCancelled();
-        if (!growing.add(taxon)) {
+        if (!growing.add(taxon, whim + tieBreak)) {
             return std::nullopt;
         }
     }

@@ -16,8 +16,9 @@ public:
 
     /// From nothing, to a tree that a chain can start from.
     Phylogeny build(Random& random, const Job& job) const;
-    /// From a tree of the first taxa, which keeps its lengths and parameters. Nothing if a taxon has no place.
-    std::optional<Phylogeny> extend(const Phylogeny& tree, Random& random, const Job& job) const;
+    /// From a tree of the first taxa, which keeps its lengths and parameters. Each place gets a random bonus with a
+    /// mean of `whim` changes. Nothing if a taxon has no place.
+    std::optional<Phylogeny> extend(const Phylogeny& tree, double whim, Random& random, const Job& job) const;
 
 private:
     const TreePosterior& m_posterior;

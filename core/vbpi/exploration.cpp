@@ -12,6 +12,8 @@ namespace ramify {
 namespace {
 
 constexpr int pilotSweeps = 60;
+/// In changes. The highest peak can lie where a further taxon fits badly until its neighbours have moved too.
+constexpr double widestWhim = 12;
 /// With its branch parameters, a choice takes about 200 bytes.
 constexpr std::size_t mostChoices = 1'500'000;
 
@@ -88,7 +90,8 @@ double Explorer::search(std::uint64_t seed, const Job& job) {
 
 double Explorer::revisit(std::span<const Phylogeny> earlier, std::uint64_t seed, const Job& job) {
     const auto starter = [&](Random& random) {
-        if (auto tree = m_builder.extend(earlier[random.below(earlier.size())], random, job)) {
+        if (auto tree =
+                m_builder.extend(earlier[random.below(earlier.size())], random.uniform(0, widestWhim), random, job)) {
             tree->parameters.assign(m_posterior.model.parameterCount(), 0);
             m_posterior.prior.complete(*tree);
             if (std::isfinite(m_posterior.logPrior(*tree, softBounds))) {
@@ -97,7 +100,7 @@ double Explorer::revisit(std::span<const Phylogeny> earlier, std::uint64_t seed,
         }
         return m_builder.build(random, job);
     };
-    return explore({12, 0, {0.5, 0.9}, 6, 4, 10}, starter, seed, job);
+    return explore({16, 0, {0.5, 0.9}, 4, 6, 5}, starter, seed, job);
 }
 
 Excursion Explorer::excursionFrom(Phylogeny start, const Schedule& schedule, Random& random, const Job& job) const {

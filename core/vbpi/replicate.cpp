@@ -8,7 +8,7 @@ namespace ramify {
 namespace {
 
 /// Of a warm start.
-constexpr std::size_t revisitingRounds = 2;
+constexpr std::size_t revisitingRounds = 3;
 constexpr std::size_t boundsPerStep = 4;
 constexpr double leastPower = 0.001;
 
@@ -37,19 +37,20 @@ Replicate::Replicate(const TreePosterior& posterior, FitPlan plan, std::vector<T
 
 bool Replicate::exploredEnough() const {
     const std::vector<double>& misses = m_state.misses;
+    const std::size_t fewest =
+        m_earlier != nullptr ? std::max(revisitingRounds, m_plan.fewestRounds) : m_plan.fewestRounds;
     if (misses.size() >= m_plan.mostRounds || m_explorer->full()) {
         return true;
     }
     // One round can be lucky.
-    return misses.size() >= m_plan.fewestRounds &&
-           (misses.back() + misses[misses.size() - 2]) / 2 <= m_plan.tolerableMiss;
+    return misses.size() >= fewest && (misses.back() + misses[misses.size() - 2]) / 2 <= m_plan.tolerableMiss;
 }
 
 void Replicate::carryOverSupport(const Job& job) {
     const TreeBuilder builder(m_posterior);
     Random random(stepSeed(m_seed, StreamUse::Placing, 0));
     for (const Topology& topology : m_earlier->approximation.support().sources()) {
-        if (const auto tree = builder.extend(Phylogeny(topology), random, job)) {
+        if (const auto tree = builder.extend(Phylogeny(topology), 0, random, job)) {
             m_given.push_back(
                 canonicalTopology(tree->joins, tree->lengths, m_posterior.prior.layout().rooted()).topology);
         }
