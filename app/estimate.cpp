@@ -20,6 +20,7 @@ void addEstimateOptions(po::options_description& options) {
     addDataOptions(options);
     addSamplingOptions(options);
     options.add_options()("all-trees", "analyse each tree of the file on its own, and pool nothing");
+    options.add_options()("all-traits", "analyse each trait column of the table on its own");
     addRateOptions(options);
     addSampleOptions(options);
     addConditioningOptions(options);
@@ -41,29 +42,54 @@ void printEstimates(const EstimateResult& result) {
     }
 }
 
+bool namesRootState(const Arguments& arguments) {
+    const auto root = arguments.get<std::string>("root", "likelihood");
+    return root != "flat" && root != "likelihood";
+}
+
+/// `kind` is Tree or Trait.
+void printBatch(const Arguments& arguments, const char* kind, const std::vector<BatchEntry>& batch) {
+    for (const BatchEntry& entry : batch) {
+        const std::string title =
+            fmt::format("{} {}{}{}", kind, entry.index + 1, entry.name.empty() ? "" : ", ", entry.name);
+        if (!entry.result) {
+            printAside(title, entry.error);
+        } else if (!arguments.json()) {
+            printLine(fmt::format("{}== {} ==", entry.index > 0 ? "\n" : "", title));
+            printEstimates(*entry.result);
+            printAsides(*entry.result);
+        }
+    }
+}
+
+void runOnEachTrait(const Arguments& arguments, const DataSettings& data, EstimateSettings settings, const Job& job) {
+    arguments.refuse({"all-trees", "trait", "merge", "tie", "fix", "burnin", "trees", "shard"},
+                     "does not go with --all-traits");
+    if (namesRootState(arguments) || data.traitFile.empty()) {
+        throw UsageError("--all-traits needs --traits, and does not go with a state at the root");
+    }
+    settings.conditioning = conditioningOf(arguments, {});
+    const TraitBatch batch = estimateEachTrait(data, settings, job.part(0, 0.9, "Estimating"));
+    if (arguments.json()) {
+        printJson(toJson(batch));
+    }
+    printBatch(arguments, "Trait", batch.traits);
+    printWarnings({batch.caution});
+    writeOut(arguments, job, batch);
+}
+
 void runOnEachTree(const Arguments& arguments, const DataSettings& data, EstimateSettings settings, const Job& job) {
-    const bool rootState = arguments.has("root") && arguments.get<std::string>("root") != "flat" &&
-                           arguments.get<std::string>("root") != "likelihood";
-    if (rootState || data.treeIndex) {
+    if (namesRootState(arguments) || data.treeIndex) {
         throw UsageError("--all-trees goes with neither --tree nor a state at the root");
     }
     refuseSampleOptions(arguments);
     settings.conditioning = conditioningOf(arguments, {});
-    const std::vector<TreeEstimate> batch = estimateEachTree(data, settings, job.part(0, 0.9, "Estimating"));
+    const std::vector<BatchEntry> batch = estimateEachTree(data, settings, job.part(0, 0.9, "Estimating"));
     if (arguments.json()) {
         printJson(toJson(batch));
     }
-    for (const TreeEstimate& tree : batch) {
-        const std::string title = fmt::format("Tree {}{}{}", tree.index + 1, tree.name.empty() ? "" : ", ", tree.name);
-        if (!tree.result) {
-            printAside(title, tree.error);
-        } else if (!arguments.json()) {
-            printLine(fmt::format("{}== {} ==", tree.index > 0 ? "\n" : "", title));
-            printEstimates(*tree.result);
-            printAsides(*tree.result);
-        }
-    }
-    if (std::none_of(batch.begin(), batch.end(), [](const TreeEstimate& tree) { return tree.result.has_value(); })) {
+    printBatch(arguments, "Tree", batch);
+    if (std::none_of(batch.begin(), batch.end(), [](const BatchEntry& tree) { return tree.result.has_value(); })) {
         throw InputError("none of the trees could be analysed");
     }
     writeOut(arguments, job, batch);
@@ -73,6 +99,10 @@ void runEstimate(const Arguments& arguments, const Job& job) {
     const DataSettings data = dataSettings(arguments);
     EstimateSettings settings = rateSettings(arguments);
     settings.sampling = samplingSettings(arguments);
+    if (arguments.has("all-traits")) {
+        runOnEachTrait(arguments, data, settings, job);
+        return;
+    }
     if (arguments.has("all-trees")) {
         runOnEachTree(arguments, data, settings, job);
         return;

@@ -72,7 +72,9 @@ void runInfer(const Arguments& arguments, const Job& job) {
         }
         settings.folder = scratch->path().toStdString();
     }
-    const SequenceStudy study = studySequences(settings, job.part(0, 0.9, "Inferring trees"));
+    // An earlier report would pass for that of the new trees if the run stopped before writing its own.
+    const StudyListener listener{.replacing = [&] { discardReport(settings.folder); }};
+    const SequenceStudy study = studySequences(settings, job.part(0, 0.9, "Inferring trees"), listener);
     if (arguments.json()) {
         printJson(toJson(study));
     } else {

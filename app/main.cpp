@@ -121,6 +121,8 @@ int reportBadUsage(const std::exception& error) {
 } // namespace ramify
 
 int main(int argc, char** argv) {
+    // A limit on the size of files is then an error in writing, like a full disk.
+    std::signal(SIGXFSZ, SIG_IGN);
     try {
         return ramify::dispatch(argc, argv);
     } catch (const ramify::UsageError& error) {

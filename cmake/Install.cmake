@@ -13,6 +13,7 @@ install(DIRECTORY models resources/examples DESTINATION share/ramify)
 
 # The script finds the module's sources as it does in the checkout.
 install(PROGRAMS packaging/build-gpu-module DESTINATION share/ramify/packaging)
+install(PROGRAMS packaging/slurm/ramify-array DESTINATION share/ramify/packaging/slurm)
 install(DIRECTORY core/neural/torch DESTINATION share/ramify/core/neural)
 
 install(FILES packaging/ramify.desktop DESTINATION share/applications)
@@ -21,6 +22,9 @@ install(FILES resources/ramify.svg DESTINATION share/icons/hicolor/scalable/apps
 install(FILES "${manPage}" DESTINATION share/man/man1)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/ramify)
 install(DIRECTORY docs DESTINATION share/doc/ramify)
+# Help > Manual reads these, in the build folder too.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/doc/ramify")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/docs" "${PROJECT_BINARY_DIR}/share/doc/ramify/docs" SYMBOLIC)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME ramify)

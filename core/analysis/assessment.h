@@ -25,6 +25,8 @@ struct AssessSettings {
     /// auto, cpu or cuda.
     std::string device = "auto";
     std::uint64_t seed = 1;
+
+    bool operator==(const AssessSettings&) const = default;
 };
 
 /// All NaN for a tree that a method gave no answer for. Without intervals, the ends are NaN.

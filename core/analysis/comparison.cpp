@@ -133,8 +133,12 @@ std::vector<std::string> defaultComparison(int stateCount) {
     return {"bisse-null", "bisse", "cid2", "hisse", "cid4"};
 }
 
+double traitLead(const Comparison& comparison) {
+    return std::ranges::find(comparison.models, false, &ComparedModel::traitDependent)->aicc -
+           std::ranges::find(comparison.models, true, &ComparedModel::traitDependent)->aicc;
+}
+
 void passVerdict(Comparison& comparison) {
-    constexpr double decisiveLead = 4;
     const std::vector<ComparedModel>& models = comparison.models;
     const auto dependent = std::ranges::find(models, true, &ComparedModel::traitDependent);
     const auto free = std::ranges::find(models, false, &ComparedModel::traitDependent);
@@ -149,7 +153,7 @@ void passVerdict(Comparison& comparison) {
                                                   : "no hidden-state null, in which rates vary for other reasons");
         return;
     }
-    const double lead = free->aicc - dependent->aicc;
+    const double lead = traitLead(comparison);
     const std::string& with = dependent->model.title();
     const std::string& without = free->model.title();
     if (lead >= decisiveLead) {

@@ -59,6 +59,13 @@ std::vector<std::string> defaultComparison(int stateCount);
 /// it is an InputError. So is a dataset or a model without a trait. The warnings include powerWarnings().
 Comparison compare(const Dataset& dataset, const CompareSettings& settings, const Job& job);
 
+/// The traitLead() from which an effect of the trait counts as supported.
+constexpr double decisiveLead = 4;
+
+/// By how many AICc units the best model in which the trait matters is ahead of the best in which it does not. The
+/// comparison must have both.
+double traitLead(const Comparison& comparison);
+
 /// Sets the verdict and its sentence from the ranked models.
 void passVerdict(Comparison& comparison);
 

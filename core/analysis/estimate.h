@@ -33,6 +33,8 @@ struct EstimateSettings {
     /// Simulate from the fit, and refit at other sampling fractions.
     bool checks = true;
     std::uint64_t seed = 1;
+
+    bool operator==(const EstimateSettings&) const = default;
 };
 
 /// One number with its 95% interval. An end that the data do not bound is infinite.

@@ -164,12 +164,22 @@ Json toJson(const PooledResult& result) {
     return json;
 }
 
-Json toJson(const std::vector<TreeEstimate>& batch) {
-    return {{"per_tree", listOf(batch, [](const TreeEstimate& tree) {
+Json toJson(const std::vector<BatchEntry>& batch) {
+    return {{"per_tree", listOf(batch, [](const BatchEntry& tree) {
                  Json json{{"tree", tree.index + 1}, {"name", tree.name}};
                  json.update(tree.result ? toJson(*tree.result) : Json{{"error", tree.error}});
                  return json;
              })}};
+}
+
+Json toJson(const TraitBatch& batch) {
+    const Json traits = listOf(batch.traits, [](const BatchEntry& trait) {
+        Json json{{"trait", trait.name}};
+        json.update(trait.result ? toJson(*trait.result) : Json{{"error", trait.error}});
+        return json;
+    });
+    const Json caution{{"code", batch.caution.code}, {"message", batch.caution.message}};
+    return {{"per_trait", traits}, {"warnings", Json::array({caution})}};
 }
 
 Json toJson(const Dataset& dataset, const Comparison& comparison, const std::optional<Classification>& classification) {

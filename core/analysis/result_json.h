@@ -12,7 +12,8 @@ namespace ramify {
 /// The keys are those of docs/commands.md. A number that is infinite or missing is null.
 nlohmann::ordered_json toJson(const EstimateResult& result);
 nlohmann::ordered_json toJson(const PooledResult& result);
-nlohmann::ordered_json toJson(const std::vector<TreeEstimate>& batch);
+nlohmann::ordered_json toJson(const std::vector<BatchEntry>& batch);
+nlohmann::ordered_json toJson(const TraitBatch& batch);
 nlohmann::ordered_json toJson(const Dataset& dataset, const Comparison& comparison,
                               const std::optional<Classification>& classification);
 nlohmann::ordered_json toJson(const Assessment& assessment);

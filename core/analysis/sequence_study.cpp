@@ -1,6 +1,7 @@
 #include "analysis/sequence_study.h"
 
 #include "analysis/study_checks.h"
+#include "analysis/study_words.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "io/tree_index.h"
@@ -73,6 +74,10 @@ SequenceStudy studySequences(const SequenceStudySettings& settings, const Job& j
 
     const double treesEnd = used.rates ? 0.5 : 0.97;
     study.inference = inferTrees(used.inference, job.part(0.01, treesEnd, "Inferring trees"), listener.bounds);
+    nameParametersInWords(study);
+    if (listener.replacing) {
+        listener.replacing();
+    }
     writeInferredFiles(study.inference, used.folder);
     try {
         SummarySettings summary;

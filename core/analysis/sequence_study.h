@@ -35,11 +35,13 @@ struct SequenceStudy {
     std::string failure{};
 };
 
-/// Either may be empty, and may be called on any thread.
+/// Each may be empty, and may be called on any thread.
 struct StudyListener {
     BoundListener bounds{};
     /// Called before the rates are begun.
     std::function<void(const SequenceStudy&)> trees{};
+    /// Called just before the new sample takes the place of any in the folder.
+    std::function<void()> replacing{};
 };
 
 /// A folder, table, sampling or model that will not do is an InputError before the long work. A fault after the trees

@@ -89,6 +89,26 @@ ParameterWords parameterWords(const std::string& name, const SequenceStudySettin
     return known.try_emplace(name, ParameterWords{name, ""}).first->second;
 }
 
+void nameParametersInWords(SequenceStudy& study) {
+    InferenceResult& result = study.inference;
+    const std::string& slowest = result.best().checks.slowest;
+    const auto reword = [&](std::string& text) {
+        if (const std::size_t place = text.find(", " + slowest + ", "); place != std::string::npos) {
+            text.replace(place, slowest.size() + 3, " (" + parameterWords(slowest, study.settings).title + "),");
+        }
+    };
+    reword(result.verdict);
+    for (auto& warning : result.warnings) {
+        reword(warning.second);
+    }
+    constexpr std::string_view calibration = "calibration_";
+    for (std::string& note : result.notes) {
+        if (note.starts_with(calibration)) {
+            note.replace(0, calibration.size(), "Calibration ");
+        }
+    }
+}
+
 std::string studyMethods(const SequenceStudy& study) {
     const InferenceResult& result = study.inference;
     const std::optional<ClockSettings>& clock = result.settings.clock;

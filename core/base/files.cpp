@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -10,6 +11,19 @@
 #include <utility>
 
 namespace ramify {
+namespace {
+
+/// Without this, a power cut after the rename could leave an empty file in the place of the older one.
+std::error_code flushToDisk(const std::filesystem::path& file) {
+    const int descriptor = open(file.c_str(), O_WRONLY | O_CLOEXEC);
+    const std::error_code error(descriptor < 0 || fsync(descriptor) != 0 ? errno : 0, std::generic_category());
+    if (descriptor >= 0) {
+        close(descriptor);
+    }
+    return error;
+}
+
+} // namespace
 
 AtomicFile::AtomicFile(std::filesystem::path path)
     : m_path(std::move(path)), m_partial(fmt::format("{}.{}.partial", m_path.string(), getpid())) {
@@ -37,8 +51,10 @@ void AtomicFile::write(std::string_view bytes) {
 void AtomicFile::commit() {
     m_stream.close();
     check();
-    std::error_code error;
-    std::filesystem::rename(m_partial, m_path, error);
+    std::error_code error = flushToDisk(m_partial);
+    if (!error) {
+        std::filesystem::rename(m_partial, m_path, error);
+    }
     if (error) {
         throw InputError({m_path.string()}, "cannot be written: " + error.message());
     }

@@ -52,7 +52,7 @@ std::optional<std::string> ZipArchive::read(const std::string& member, const Job
 }
 
 void ZipArchive::refuse() const {
-    throw InputError({m_name}, "this workbook or zip archive is cut short, damaged or locked. Save or copy it again.");
+    throw InputError({m_name}, "this workbook or project is cut short, damaged or locked. Save or copy it again.");
 }
 
 } // namespace ramify

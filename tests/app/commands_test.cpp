@@ -64,6 +64,8 @@ private slots:
         QTest::newRow("no such shard") << "estimate sample --sampling 1 --shard 0/2 --json" << 2 << "K from 1 to N";
         QTest::newRow("a shard of one tree")
             << "estimate tree.nwk --sampling 1 --shard 1/2 --json" << 2 << "several trees";
+        QTest::newRow("all traits, sampled by state")
+            << "estimate tree.nwk --traits traits.csv --sampling 1,0.5 --all-traits" << 1 << "one trait only";
         QTest::newRow("no shard") << "merge tree.nwk" << 1 << "is not a shard";
         QTest::newRow("different data") << "compare tree.nwk --traits traits.csv --sampling 1 --models bd,bisse" << 1
                                         << "bd";
@@ -76,6 +78,19 @@ private slots:
         QCOMPARE(outcome.status, status);
         QCOMPARE(outcome.output, "");
         VERIFY_CONTAINS(outcome.errors, cause.toStdString());
+    }
+
+    void allTraitsGiveWhatEachGivesAlone() {
+        writeFile(m_scratch / "two.csv",
+                  "species,size,habit\na,0,x\nb,0,y\nc,1,x\nd,0,x\ne,1,y\nf,1,y\ng,0,x\nh,1,x\ni,0,y\nj,1,y\n");
+        const QString line = "estimate sample --tree 2 --traits two.csv --sampling 1 --method ml --no-checks --json ";
+        const QJsonObject all = ramify(line + "--all-traits --out traits").json();
+        QCOMPARE(all["per_trait"].toArray().size(), 2);
+        QCOMPARE(all["per_trait"][1]["trait"], "habit");
+        QCOMPARE(all["per_trait"][1]["estimates"], ramify(line + "--trait habit").json().value("estimates"));
+        QCOMPARE(all["warnings"][0]["code"], "many-traits");
+        VERIFY_CONTAINS(readBytes(m_scratch / "traits/report.html"), "--all-traits");
+        QVERIFY(std::filesystem::exists(m_scratch / "traits/traits.pdf"));
     }
 
     void everyCommandExplainsItself() {

@@ -113,6 +113,21 @@ private slots:
         VERIFY_CONTAINS(readBytes(m_scratch / "failed/report.html"), "no rates could be estimated");
     }
 
+    void aStoppedRunLeavesNoOldReportBesideItsTrees() {
+        std::filesystem::copy(m_scratch / "first", m_scratch / "reused", std::filesystem::copy_options::recursive);
+        std::filesystem::remove(m_scratch / "reused/saved.fit");
+        QProcess process;
+        process.setWorkingDirectory((m_scratch / ".").c_str());
+        process.start(test::programFolder() + "/ramify",
+                      QProcess::splitCommand(u"infer genes.fa --substitution jc69 --clock strict --sampling 1 --traits "
+                                             "traits.csv --trees 1000 --out reused"));
+        QVERIFY(exists("reused/report.html"));
+        QTRY_VERIFY_WITH_TIMEOUT(exists("reused/saved.fit"), 120'000);
+        process.kill();
+        process.waitForFinished();
+        QVERIFY(exists("reused/sample.trees") && !exists("reused/report.html") && !exists("reused/summary.tree"));
+    }
+
     void aReportsCommandGivesTheSameNumbers_data() {
         QTest::addColumn<QString>("line");
         const QString trait = " --traits \"it's \\$a & b.csv\" --seed 3 ";

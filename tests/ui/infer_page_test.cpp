@@ -32,6 +32,8 @@ private slots:
         VERIFY_CONTAINS(user.text(), "out of date");
         QVERIFY(!user.enabled("saveTrees"));
         user.drop({user.file("more.fa", test::smallAlignment(7))});
+        user.click("discard");
+        user.wait();
         user.click("startFit");
         user.giveFile(user.folder / "mine.fit");
         user.click("primary");
@@ -83,7 +85,25 @@ private slots:
         user.click("removeCalibration");
         QVERIFY(!user.shows("calibration") && user.project.inference().task().outOfDate());
         user.drop({user.file("other.fa", test::smallAlignment(5))});
+        user.click("discard");
         QVERIFY(!user.enabled("primary") && user.project.inference().choices().clock.relative());
+    }
+
+    void inferredTreesReplaceNoStudyUnasked() {
+        test::WindowDriver user;
+        const auto tree = user.file("mine.nwk", "((a:1,b:1):1,(c:1,d:1):1);");
+        user.drop({tree});
+        user.drop({user.file("genes.fa", test::smallAlignment(6))});
+        user.choose("substitution", "JC69");
+        user.choose("clock", "Strict");
+        user.type("cladeSampling", "10");
+        user.type("rateTrees", "1");
+        user.click("primary");
+        user.wait();
+        VERIFY_CONTAINS(user.text(), "replaces the files and results");
+        user.click("keep");
+        QCOMPARE(user.project.data().settings().treeFile, tree);
+        QVERIFY(user.enabled("saveTrees"));
     }
 
     void theBoundIsShownLiveAndARunCanBeCancelled() {

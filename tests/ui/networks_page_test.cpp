@@ -62,6 +62,7 @@ private slots:
             user.click("primary");
             VERIFY_CONTAINS(user.text(), "Give the network a name");
             user.type("name", "small");
+            QCOMPARE(user.text().find("Give the network a name"), std::string::npos);
             const QList<QLineEdit*> tips = user.all("Tips").front()->findChildren<QLineEdit*>();
             QTest::keyClicks(tips[0], "20");
             QTest::keyClicks(tips[1], "30");
@@ -74,6 +75,7 @@ private slots:
             user.click("cancel");
             user.wait();
             QVERIFY(user.shows("resume"));
+            VERIFY_CONTAINS(user.text(), "Training a network was cancelled.");
         }
         test::WindowDriver user(home / "data");
         user.goTo("Train");

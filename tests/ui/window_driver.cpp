@@ -1,8 +1,10 @@
 #include "window_driver.h"
 
 #include "base/files.h"
+#include "project/state_check.h"
 #include "widgets/file_dialogs.h"
 
+#include <QAction>
 #include <QApplication>
 #include <QComboBox>
 #include <QDialogButtonBox>
@@ -22,6 +24,7 @@ namespace {
 Project projectIn(const std::filesystem::path& home) {
     qputenv("XDG_DATA_HOME", home.c_str());
     qputenv("XDG_CACHE_HOME", (home / "cache").c_str());
+    qputenv("XDG_CONFIG_HOME", (home / "config").c_str());
     return {};
 }
 
@@ -79,6 +82,15 @@ void WindowDriver::goTo(const QString& page) {
 void WindowDriver::click(const QString& name) {
     QVERIFY2(enabled(name), qPrintable(name));
     QTest::keyClick(all(name).front(), Qt::Key_Space);
+    QCoreApplication::processEvents();
+}
+
+void WindowDriver::menu(const QString& item) {
+    const QList<QAction*> actions = window.findChildren<QAction*>();
+    const auto found =
+        std::ranges::find_if(actions, [&](const QAction* action) { return action->text().remove('&') == item; });
+    QVERIFY2(found != actions.end(), qPrintable(item));
+    (*found)->trigger();
     QCoreApplication::processEvents();
 }
 
@@ -142,6 +154,8 @@ void WindowDriver::drop(const std::vector<std::filesystem::path>& files) {
 void WindowDriver::wait() {
     QVERIFY(QTest::qWaitFor([this] { return project.jobs().statuses().empty(); }, 240'000));
     QCoreApplication::processEvents();
+    // Whatever any test comes to hold must be fit to be read from a project.
+    checkState(project.state());
 }
 
 std::filesystem::path WindowDriver::file(const std::string& name, const std::string& text) const {

@@ -9,7 +9,7 @@ namespace ramify::test {
 /// an action on one that is missing or disabled fails the test.
 class WindowDriver {
 public:
-    /// The user's own networks are those in `home`, or none.
+    /// The user's own networks, preferences and unsaved work are those in `home`, or none.
     explicit WindowDriver(const std::filesystem::path& home = {});
 
     /// In the dialog that is open, or else in the window.
@@ -28,6 +28,7 @@ public:
 
     void goTo(const QString& page);
     void click(const QString& name);
+    void menu(const QString& item);
     void choose(const QString& name, const QString& item, int which = 0);
     void type(const QString& name, const QString& text, int which = 0);
     /// Selects the first item of the list that contains `item`, and toggles it if it can be ticked.

@@ -16,6 +16,12 @@ AnalysisPage::AnalysisPage(const QString& introduction, const Role& role, StudyD
     QPushButton* button = addPrimaryButton(role.button, role.run);
     auto* view = new TaskView(role.task, role.topic, role.invitation, exporter);
     setResults(view);
+    // The clade's sampling is asked for on Data.
+    connect(&view->documentView(), &DocumentView::cladeChosen, this,
+            [this, &study](const std::vector<std::string>& tips) {
+                study.keepClade(tips);
+                emit pageWanted("Data");
+            });
     const auto refresh = [this, role, button, view, &study] {
         const std::string need = role.need();
         button->setEnabled(need.empty() && !role.task.running());

@@ -11,6 +11,7 @@ class QSpinBox;
 namespace ramify {
 
 class Exporter;
+class FileButton;
 class TaskView;
 
 /// Judges networks and the likelihood methods on simulated trees whose truth is known.
@@ -19,12 +20,13 @@ public:
     AssessPage(Workbench& workbench, Exporter& exporter);
 
 private:
-    AssessSettings settings() const;
+    void showSettings();
+    void storeMethods();
     void listMethods();
     void refresh();
 
     Workbench& m_workbench;
-    std::filesystem::path m_set;
+    FileButton* m_set;
     QComboBox* m_model;
     QListWidget* m_methods;
     QCheckBox* m_intervals;

@@ -29,7 +29,9 @@ ChecksPage::ChecksPage(Project& project, Exporter& exporter)
     addGroupTitle("Settings");
     auto* slowChecks = new QCheckBox("Check the fit and the sampling");
     slowChecks->setObjectName("checks");
-    slowChecks->setChecked(project.settings().checks);
+    const auto refresh = [slowChecks, &project] { slowChecks->setChecked(project.settings().checks); };
+    connect(&project, &Project::settingsChanged, this, refresh);
+    refresh();
     connect(slowChecks, &QCheckBox::clicked, this,
             [&project](bool on) { project.editSettings([&](EstimateSettings& settings) { settings.checks = on; }); });
     addSetting({}, slowChecks, "Turning this off saves time on a very large tree.");

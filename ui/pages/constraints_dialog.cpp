@@ -44,6 +44,8 @@ RuleRow ruleRow(const std::vector<Quantity>& quantities, int parameter, const Co
         row.value->setText(QString::number(constraints.fixed.at(name), 'g', 15));
     }
     setChoices(*row.rule, choices, chosen);
+    row.rule->setToolTip("Estimate this rate, give it a value, or make it equal to another");
+    row.value->setToolTip("Per lineage per unit of the tree's time");
     row.value->setObjectName("fixedValue");
     row.value->setFixedWidth(70);
     const auto showValue = [row] { row.value->setVisible(row.rule->currentData() == fixedRule); };

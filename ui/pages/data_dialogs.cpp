@@ -40,7 +40,7 @@ void askForClade(QWidget* parent, StudyData& study) {
                        if (tips->ticked().size() == 1) {
                            throw InputError("A clade is marked by at least two tips.");
                        }
-                       study.edit([&](DataSettings& settings) { settings.clade = tips->ticked(); });
+                       study.keepClade(tips->ticked());
                    });
 }
 

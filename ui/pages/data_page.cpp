@@ -29,7 +29,7 @@ QString withCount(const QString& text, std::size_t count) {
 
 } // namespace
 
-DataPage::DataPage(StudyData& study, Exporter& exporter)
+DataPage::DataPage(StudyData& study, Exporter& exporter, QWidget* welcome)
     : Page("A dated tree, and for a trait a table with a row for each species."), m_study(study), m_banner(new Banner),
       m_view(new DocumentView(Section::Topic::Data, exporter)), m_body(new QStackedWidget) {
     addFileSettings();
@@ -39,10 +39,11 @@ DataPage::DataPage(StudyData& study, Exporter& exporter)
     addTreeSettings();
     m_next = addPrimaryButton("Continue to rates", [this] { emit pageWanted("Rates"); });
 
-    m_body->addWidget(welcome());
+    m_body->addWidget(welcome);
     m_body->addWidget(m_view);
     setResults(inColumn({m_banner, m_body}));
 
+    connect(m_view, &DocumentView::cladeChosen, &study, &StudyData::keepClade);
     connect(&study, &StudyData::changed, this, &DataPage::refresh);
     refresh();
 }
@@ -101,6 +102,7 @@ void DataPage::addTraitSettings() {
     addSetting("States", m_traitColumn, "The column with the trait.");
 
     m_merge = actionButton("Merge states…", "merge", [this] { askForMergedStates(this, m_study); });
+    m_merge->setToolTip("Count one state as another");
     m_renames = actionButton({}, "renames", [this] { askForRenames(this, m_study); });
     m_renames->setToolTip(
         plainTip("Names in the table that nearly match a tip. They count only once you accept them."));
@@ -137,6 +139,8 @@ void DataPage::addTreeSettings() {
 
     m_dropTips = actionButton({}, "dropTips", [this] { askForDroppedTips(this, m_study); });
     m_clade = actionButton({}, "clade", [this] { askForClade(this, m_study); });
+    m_dropTips->setToolTip("Leave out tips, such as an outgroup");
+    m_clade->setToolTip("Analyse one clade of the tree; a right click on the tree does that too");
     form().addRow(inRow({m_dropTips, m_clade}));
 
     m_repair = new QCheckBox("Apply the repair");
@@ -144,27 +148,6 @@ void DataPage::addTreeSettings() {
     connect(m_repair, &QCheckBox::clicked, this,
             [this](bool on) { m_study.edit([&](DataSettings& settings) { settings.repair = on; }); });
     addSetting({}, m_repair, "The notes and the report say what the repair changed.");
-}
-
-QWidget* DataPage::welcome() {
-    auto* sheet = new QFrame;
-    sheet->setObjectName("welcome");
-    auto* column = new QVBoxLayout(sheet);
-    column->setSpacing(12);
-    column->addStretch(2);
-    for (QLabel* label : {plainLabel("Drop a dated tree and a trait table here", "heading"),
-                          plainLabel("Trees as Newick or NEXUS; traits as CSV, TSV or Excel.\nWithout a table, the "
-                                     "rates are those of the whole tree.",
-                                     "hint")}) {
-        label->setAlignment(Qt::AlignCenter);
-        column->addWidget(label);
-    }
-    column->addWidget(
-        inRow({actionButton("Open files…", "openFiles", [this] { askForStudyFiles(this, m_study); }),
-               actionButton("Open a simulated example", "openExample", [this] { m_study.openExample(); })}),
-        0, Qt::AlignCenter);
-    column->addStretch(3);
-    return sheet;
 }
 
 void DataPage::refresh() {
@@ -265,11 +248,6 @@ void DataPage::refreshBanner() {
     } else {
         m_banner->hide();
     }
-}
-
-void askForStudyFiles(QWidget* parent, StudyData& study) {
-    askForFiles(parent, "Open a tree or an alignment, a trait table, or both",
-                [&study](const auto& files) { study.open(files); });
 }
 
 } // namespace ramify

@@ -17,13 +17,13 @@ class FileButton;
 /// Opening the files, seeing what was understood of them, and preparing them for analysis.
 class DataPage : public Page {
 public:
-    DataPage(StudyData& study, Exporter& exporter);
+    /// `welcome` is shown while no tree is open.
+    DataPage(StudyData& study, Exporter& exporter, QWidget* welcome);
 
 private:
     void addFileSettings();
     void addTraitSettings();
     void addTreeSettings();
-    QWidget* welcome();
     void refresh();
     void refreshTreeChoice();
     void refreshTrait();
@@ -51,8 +51,5 @@ private:
     /// The reading that the choices of tree and column were listed from.
     std::shared_ptr<const StudyData::Reading> m_listed;
 };
-
-/// Lets the user pick a tree, a table or both.
-void askForStudyFiles(QWidget* parent, StudyData& study);
 
 } // namespace ramify

@@ -26,7 +26,7 @@ LibraryPage::LibraryPage(Project& project, Exporter& exporter)
     Workbench& workbench = project.workbench();
     m_list->setObjectName("networks");
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    form().addRow(m_list);
+    addSetting({}, m_list, "The networks that can be chosen. A tick marks those that suit your data.");
     addSetting({},
                actionButton("Add a network…", "addNetwork",
                             [this, &workbench] {
@@ -90,7 +90,8 @@ void LibraryPage::judge() {
         QListWidgetItem& item = *m_list->item(row);
         item.setText(networkTitle(network) + (suits ? "  ✓" : ""));
         item.setData(objectionsRole, objections.join("; "));
-        item.setForeground(palette().brush(objections.empty() ? QPalette::Text : QPalette::PlaceholderText));
+        // A grey that can be read in both themes, since the item would keep a colour of the palette.
+        item.setData(Qt::ForegroundRole, objections.empty() ? QVariant() : QVariant(QColor(0x7c, 0x85, 0x8f)));
     }
     showVerdict();
 }

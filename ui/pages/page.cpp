@@ -6,6 +6,7 @@
 #include <QFormLayout>
 #include <QLabel>
 #include <QPushButton>
+#include <QShortcut>
 
 namespace ramify {
 
@@ -39,6 +40,9 @@ void Page::addSetting(const QString& label, QWidget* field, const QString& tip) 
 
 QPushButton* Page::addPrimaryButton(const QString& text, std::function<void()> action) {
     QPushButton* button = actionButton(text, "primary", std::move(action));
+    // Only the page that is shown answers.
+    connect(new QShortcut(QKeySequence("Ctrl+R"), button), &QShortcut::activated, button, &QPushButton::click);
+    button->setToolTip("Ctrl+R");
     m_settings->layout()->addWidget(button);
     return button;
 }

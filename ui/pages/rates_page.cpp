@@ -39,7 +39,7 @@ void RatesPage::addModelSettings() {
     addGroupTitle("Model");
     m_model = choiceBox("model");
     connect(m_model, &QComboBox::activated, this, [this] { m_project.chooseModel(chosenValue(*m_model), {}); });
-    form().addRow(m_model);
+    addSetting({}, m_model, "Which rates may differ, and between what. Automatic suits most studies.");
     form().addRow(m_modelMeaning = plainLabel({}, "hint"));
     m_constrain = actionButton("Tie or fix parameters…", "constrain", [this] { askForConstraints(this, m_project); });
     addSetting({}, m_constrain, "For a model that you have chosen: make rates equal, or set them yourself.");
@@ -101,6 +101,10 @@ void RatesPage::refresh() {
     setChoices(*m_root, roots, QString::number(static_cast<int>(conditioning.root) + conditioning.rootState));
     m_root->setEnabled(!states.empty() && m_project.modelName() != defaultModelName(0));
     m_survival->setChecked(conditioning.survival);
+    m_device->setCurrentIndex(m_device->findData(QString::fromStdString(m_project.settings().device)));
+    if (const auto seed = static_cast<int>(m_project.settings().seed); m_seed->value() != seed) {
+        m_seed->setValue(seed);
+    }
 }
 
 void RatesPage::refreshModel() {

@@ -32,12 +32,11 @@ Choices trainingSources() {
 
 } // namespace
 
-RecipeForm::RecipeForm(JobRunner& jobs)
-    : m_jobs(jobs), m_form(new QFormLayout), m_name(new QLineEdit), m_source(choiceBox("source")),
-      m_setButton(setButton([this](const auto& set) { readColumns(set); })), m_columnRows(new QWidget),
-      m_architecture(choiceBox("architecture")), m_trees(countBox("trees", 1, static_cast<int>(Recipe().trees))),
-      m_heldOut(countBox("heldOut", 1, static_cast<int>(Recipe().heldOut))), m_seed(countBox("seed", 0, 1)),
-      m_device(deviceBox()) {
+RecipeForm::RecipeForm(JobRunner& jobs, Workbench& workbench)
+    : m_jobs(jobs), m_workbench(workbench), m_form(new QFormLayout), m_name(new QLineEdit),
+      m_source(choiceBox("source")), m_setButton(setButton([this](const auto& set) { readColumns(set); })),
+      m_columnRows(new QWidget), m_architecture(choiceBox("architecture")), m_trees(countBox("trees", 1, 1)),
+      m_heldOut(countBox("heldOut", 1, 1)), m_seed(countBox("seed", 0, 1)), m_device(deviceBox()) {
     // The columns are not a row of a form, because Qt 6.4 gives such a row no height in a form that hides others.
     auto* source = new QFormLayout;
     auto* column = new QVBoxLayout(this);
@@ -50,7 +49,7 @@ RecipeForm::RecipeForm(JobRunner& jobs)
     m_form->setVerticalSpacing(6);
     m_name->setObjectName("name");
     addFormRow(*source, "Name", m_name, "What the network is called in the library.");
-    setChoices(*m_source, trainingSources(), "bd");
+    setChoices(*m_source, trainingSources(), {});
     addFormRow(*source, "Learn from", m_source,
                "Ramify simulates its own models. For any other, bring trees from its simulator.");
     m_setButton->setToolTip(setTip);
@@ -58,7 +57,7 @@ RecipeForm::RecipeForm(JobRunner& jobs)
 
     std::vector<std::string> kinds(architectures().size());
     std::ranges::transform(architectures(), kinds.begin(), &Architecture::name);
-    setChoices(*m_architecture, choicesOf(kinds), QString::fromStdString(Recipe().architecture));
+    setChoices(*m_architecture, choicesOf(kinds), {});
     addFormRow(*m_form, "Kind", m_architecture,
                "The first is the most accurate. The others are those of Lambert et al. (2023).");
 
@@ -75,7 +74,50 @@ RecipeForm::RecipeForm(JobRunner& jobs)
 
     connect(m_source, &QComboBox::activated, this, &RecipeForm::showDefaults);
     connect(m_architecture, &QComboBox::activated, this, &RecipeForm::showDefaults);
+    for (const QComboBox* box : {m_source, m_architecture, m_device}) {
+        connect(box, &QComboBox::activated, this, &RecipeForm::store);
+    }
+    connect(m_name, &QLineEdit::textEdited, this, &RecipeForm::store);
+    for (const QSpinBox* box : {m_trees, m_heldOut, m_seed}) {
+        connect(box, &QSpinBox::valueChanged, this, &RecipeForm::store);
+    }
+    connect(&workbench, &Workbench::restored, this, &RecipeForm::load);
+    load();
+}
+
+void RecipeForm::load() {
+    // A copy, because setting a number stores the form.
+    const TrainingChoices choices = m_workbench.trainingChoices();
+    const auto choose = [](QComboBox* box, const std::string& value) {
+        box->setCurrentIndex(std::max(box->findData(QString::fromStdString(value)), 0));
+    };
+    m_name->setText(QString::fromStdString(choices.name));
+    choose(m_source, choices.source);
+    choose(m_architecture, choices.architecture);
+    choose(m_device, choices.device);
+    for (const RangeRow& row : m_ranges) {
+        const auto typed = choices.ranges.find(row.name.toStdString());
+        row.low->setText(typed == choices.ranges.end() ? "" : QString::fromStdString(typed->second.first));
+        row.high->setText(typed == choices.ranges.end() ? "" : QString::fromStdString(typed->second.second));
+    }
+    m_trees->setValue(static_cast<int>(choices.trees));
+    m_heldOut->setValue(static_cast<int>(choices.heldOut));
+    m_seed->setValue(static_cast<int>(choices.seed));
     showDefaults();
+}
+
+void RecipeForm::store() {
+    TrainingChoices choices{m_name->text().toStdString(), chosenValue(*m_source), chosenValue(*m_architecture)};
+    for (const RangeRow& row : m_ranges) {
+        if (!(row.low->text() + row.high->text()).isEmpty()) {
+            choices.ranges[row.name.toStdString()] = {row.low->text().toStdString(), row.high->text().toStdString()};
+        }
+    }
+    choices.trees = m_trees->value();
+    choices.heldOut = m_heldOut->value();
+    choices.seed = m_seed->value();
+    choices.device = chosenValue(*m_device);
+    m_workbench.setTrainingChoices(choices);
 }
 
 void RecipeForm::addRange(std::optional<Range> Recipe::*member, const QString& name, const QString& tip) {
@@ -84,6 +126,8 @@ void RecipeForm::addRange(std::optional<Range> Recipe::*member, const QString& n
     QWidget* row = inRow({low, new QLabel("to"), high});
     row->setObjectName(name);
     addFormRow(*m_form, name, row, tip + " Leave a field empty for the default that it shows.");
+    connect(low, &QLineEdit::textEdited, this, &RecipeForm::store);
+    connect(high, &QLineEdit::textEdited, this, &RecipeForm::store);
     m_ranges.push_back({member, name, row, low, high});
 }
 
@@ -119,6 +163,7 @@ void RecipeForm::showDefaults() {
 
 void RecipeForm::readColumns(const std::filesystem::path& set) {
     m_set = set;
+    store();
     showColumns({}, {});
     m_jobs.start(
         "Reading the set", [set](const Job& job) { return TreeSetReader(set, job).parameters(); },
@@ -135,10 +180,12 @@ void RecipeForm::showColumns(const std::vector<std::string>& columns, const std:
     }
     for (const std::string& column : columns) {
         QComboBox* role = choiceBox("columnRole");
+        role->setToolTip("The network needs this to follow a tree's time unit");
         role->setPlaceholderText("What is it?");
         setChoices(*role, {{"A rate, per unit of time", "rate"}, {"A time", "age"}, {"A pure number", "number"}}, {});
         QLabel* label = plainLabel(QString::fromStdString(column));
         label->setFixedWidth(100);
+        connect(role, &QComboBox::activated, this, &RecipeForm::store);
         rows.addRow(label, role);
         m_columns.emplace_back(column, role);
     }
@@ -160,10 +207,6 @@ void RecipeForm::addColumnRoles(Recipe& recipe) const {
             (role == "rate" ? *recipe.rates : recipe.ages).push_back(column);
         }
     }
-}
-
-std::string RecipeForm::device() const {
-    return chosenValue(*m_device);
 }
 
 Recipe RecipeForm::recipe() const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "neural/recipe.h"
-#include "project/job_runner.h"
+#include "project/workbench.h"
 
 #include <QWidget>
 
@@ -17,11 +17,11 @@ class FileButton;
 /// The settings of a training.
 class RecipeForm : public QWidget {
 public:
-    explicit RecipeForm(JobRunner& jobs);
+    /// It shows and edits the training choices of the workbench.
+    RecipeForm(JobRunner& jobs, Workbench& workbench);
 
     /// An InputError says what is missing.
     Recipe recipe() const;
-    std::string device() const;
 
 private:
     struct RangeRow {
@@ -33,12 +33,15 @@ private:
     };
 
     void addRange(std::optional<Range> Recipe::*member, const QString& name, const QString& tip);
+    void load();
+    void store();
     void showDefaults();
     void readColumns(const std::filesystem::path& set);
     void showColumns(const std::vector<std::string>& columns, const std::string& fault);
     void addColumnRoles(Recipe& recipe) const;
 
     JobRunner& m_jobs;
+    Workbench& m_workbench;
     QFormLayout* m_form;
     QLineEdit* m_name;
     QComboBox* m_source;

@@ -26,6 +26,7 @@ SamplingPanel::SamplingPanel(StudyData& study)
     m_kind->setToolTip(
         plainTip("Count every living species of the clade, in the tree or not. Rates depend strongly on this."));
     m_perState->setObjectName("perState");
+    m_perState->setToolTip(plainTip("Use this if one state is sampled more completely than another."));
     m_wholeClade->setObjectName("wholeClade");
     m_wholeClade->setToolTip(plainTip("Tick this only if the table has a row for every living species of the clade. "
                                       "The sampling of each state then follows from it."));
@@ -64,8 +65,8 @@ void SamplingPanel::load() {
     m_perState->setChecked(values.size() > 1);
     m_wholeClade->setChecked(choice.tableListsClade);
     rebuildFields();
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        m_fields[i]->setText(QString::number(values[i]));
+    for (std::size_t i = 0; i < std::min(values.size(), m_fields.size()); ++i) {
+        m_fields[i]->setText(QString::number(values[i], 'g', 15));
     }
     refresh();
 }
@@ -93,6 +94,7 @@ void SamplingPanel::rebuildFields() {
     for (std::size_t i = 0; i < std::max<std::size_t>(m_fieldStates.size(), 1); ++i) {
         auto* field = m_fields.emplace_back(new QLineEdit);
         field->setObjectName("sampling");
+        field->setToolTip(m_kind->toolTip());
         field->setProperty("kind", m_kind->currentIndex());
         field->setPlaceholderText(m_kind->currentIndex() == TotalSpecies ? "Number of species" : "Above 0, at most 1");
         connect(field, &QLineEdit::textEdited, this, &SamplingPanel::store);

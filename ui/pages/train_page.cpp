@@ -4,27 +4,29 @@
 #include "pages/recipe_form.h"
 #include "widgets/controls.h"
 #include "widgets/layouts.h"
+#include "widgets/message_box.h"
 #include "widgets/task_view.h"
 
 #include <QComboBox>
 #include <QFormLayout>
 #include <QLabel>
-#include <QMessageBox>
 #include <QPushButton>
 
 namespace ramify {
 
 TrainPage::TrainPage(Project& project, Exporter& exporter)
     : Page("Train a network for other priors, or for a model that has no likelihood."),
-      m_workbench(project.workbench()), m_recipe(new RecipeForm(project.jobs())), m_refusal(plainLabel({}, "refusal")),
-      m_unfinished(choiceBox("unfinished")) {
-    m_resumption =
-        inColumn({plainLabel("Unfinished", "group"),
-                  inRow({m_unfinished,
-                         actionButton("Resume", "resume",
-                                      [this] { m_workbench.resume(chosenValue(*m_unfinished), m_recipe->device()); }),
-                         actionButton("Discard", "discard", [this] { confirmDiscard(); })})});
-    form().addRow(m_resumption);
+      m_workbench(project.workbench()), m_recipe(new RecipeForm(project.jobs(), project.workbench())),
+      m_refusal(plainLabel({}, "refusal")), m_unfinished(choiceBox("unfinished")) {
+    m_resumption = inColumn({plainLabel("Unfinished", "group"),
+                             inRow({m_unfinished,
+                                    actionButton("Resume", "resume",
+                                                 [this] {
+                                                     m_workbench.resume(chosenValue(*m_unfinished),
+                                                                        m_workbench.trainingChoices().device);
+                                                 }),
+                                    actionButton("Discard", "discard", [this] { confirmDiscard(); })})});
+    addSetting({}, m_resumption, "Trainings that were stopped. Resume goes on from the last checkpoint.");
     addGroupTitle("New network");
     form().addRow(m_recipe);
     m_refusal->setObjectName("refusal");
@@ -34,6 +36,7 @@ TrainPage::TrainPage(Project& project, Exporter& exporter)
                             "The loss curve appears here as the network learns. A training that is cancelled or "
                             "interrupted can be resumed.",
                             exporter));
+    connect(&m_workbench, &Workbench::trainingEdited, m_refusal, &QLabel::clear);
     connect(&m_workbench, &Workbench::changed, this, &TrainPage::refresh);
     connect(&m_workbench.training(), &Task::changed, this, &TrainPage::refresh);
     refresh();
@@ -42,20 +45,17 @@ TrainPage::TrainPage(Project& project, Exporter& exporter)
 void TrainPage::train() {
     m_refusal->clear();
     try {
-        m_workbench.train(m_recipe->recipe(), m_recipe->device());
+        m_workbench.train(m_recipe->recipe(), m_workbench.trainingChoices().device);
     } catch (const InputError& error) {
         m_refusal->setText(errorSentence(error.what()));
     }
 }
 
 void TrainPage::confirmDiscard() {
-    auto* box =
-        new QMessageBox(QMessageBox::Question, "Discard the training", "What it has learnt so far will be lost.",
-                        QMessageBox::Discard | QMessageBox::Cancel, this);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    connect(box->button(QMessageBox::Discard), &QAbstractButton::clicked, this,
-            [this, name = chosenValue(*m_unfinished)] { m_workbench.discard(name); });
-    box->open();
+    askQuestion(this, "Discard the training", "What it has learnt so far will be lost.",
+                {{"Cancel", "keep", QMessageBox::RejectRole},
+                 {"Discard", "discard", QMessageBox::DestructiveRole,
+                  [this, name = chosenValue(*m_unfinished)] { m_workbench.discard(name); }}});
 }
 
 void TrainPage::refresh() {

@@ -42,7 +42,7 @@ void TreeSamplePage::addRunSettings() {
     m_runs->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_runs->setTextElideMode(Qt::ElideMiddle);
     connect(m_runs, &QListWidget::currentRowChanged, this, &TreeSamplePage::refresh);
-    form().addRow(m_runs);
+    addSetting({}, m_runs, "The files of sampled trees. Each is a run, and the runs are compared and pooled.");
     QPushButton* add = actionButton("Add runs…", "addRuns", [this] {
         askForFiles(this, "Add files of sampled trees", [this](const auto& files) { m_sample.add(files); });
     });
@@ -50,6 +50,8 @@ void TreeSamplePage::addRunSettings() {
         m_sample.edit(
             [&](SummarySettings& settings) { settings.files.erase(settings.files.begin() + m_runs->currentRow()); });
     });
+    add->setToolTip("Further runs of the same analysis");
+    m_remove->setToolTip("Leave out the selected run; its file is kept");
     form().addRow(inRow({add, m_remove}));
     addSetting("Burn-in", burnInBox(m_sample), burnInTip);
 }

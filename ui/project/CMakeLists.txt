@@ -1,2 +1,2 @@
-ramify_library(project PUBLIC ramify_report)
+ramify_library(project PUBLIC ramify_report PRIVATE ramify_io)
 set_target_properties(ramify_project PROPERTIES AUTOMOC ON)

@@ -50,11 +50,26 @@ private:
 
 } // namespace
 
-InferenceRuns::InferenceRuns(JobRunner& jobs) : m_jobs(jobs), m_task(jobs, "Inferring trees") {
+InferenceRuns::InferenceRuns(JobRunner& jobs, Guard guard)
+    : m_jobs(jobs), m_guard(std::move(guard)), m_task(jobs, "Inferring trees") {
     connect(&m_task, &Task::finished, this, [this] { emit inferred(m_running); });
 }
 
+void InferenceRuns::restore(const InferenceChoices& choices) {
+    m_jobs.cancel(surveyTitle);
+    m_choices = choices;
+    read();
+}
+
 void InferenceRuns::open(const std::filesystem::path& alignment, const std::filesystem::path& traitFile) {
+    if (alignment.empty() || alignment == m_choices.alignment) {
+        take(alignment, traitFile);
+    } else {
+        m_guard([=, this] { take(alignment, traitFile); });
+    }
+}
+
+void InferenceRuns::take(const std::filesystem::path& alignment, const std::filesystem::path& traitFile) {
     InferenceChoices& choices = m_choices;
     if (!alignment.empty() && alignment != choices.alignment) {
         if (!choices.alignment.empty()) {
@@ -78,17 +93,19 @@ void InferenceRuns::open(const std::filesystem::path& alignment, const std::file
 }
 
 void InferenceRuns::openExample() {
-    const std::filesystem::path folder = dataFolder() / "examples";
-    open(folder / "simulated_alignment.fasta", folder / "simulated_alignment_traits.csv");
-    edit([](InferenceChoices& choices) {
-        choices.models = {{SubstitutionModel::Matrix::Hky, false}};
-        choices.clock = {};
-        choices.clock.rootAge = AgePrior{AgePrior::Shape::Normal, 20, 1.5};
-        choices.sampling = "80";
-        choices.samplingIsTotal = true;
-        choices.clockRate.clear();
-        choices.timeUnit = "Myr";
-        choices.trees = 30;
+    m_guard([this] {
+        const std::filesystem::path folder = dataFolder() / "examples";
+        take(folder / "simulated_alignment.fasta", folder / "simulated_alignment_traits.csv");
+        edit([](InferenceChoices& choices) {
+            choices.models = {{SubstitutionModel::Matrix::Hky, false}};
+            choices.clock = {};
+            choices.clock.rootAge = AgePrior{AgePrior::Shape::Normal, 20, 1.5};
+            choices.sampling = "80";
+            choices.samplingIsTotal = true;
+            choices.clockRate.clear();
+            choices.timeUnit = "Myr";
+            choices.trees = 30;
+        });
     });
 }
 
@@ -174,8 +191,8 @@ SequenceStudySettings InferenceRuns::settings() const {
         settings.trees = m_choices.trees;
     }
     // Other settings never overwrite a sample that another page has open, and the same ones find their checkpoints.
-    settings.folder =
-        cacheFolder() / fmt::format("inferred-{:016x}", std::hash<std::string>()(studyCommand(settings).text()));
+    settings.folder = cacheFolder() /
+                      fmt::format("{}{:016x}", inferredPrefix, std::hash<std::string>()(studyCommand(settings).text()));
     settings.data.treeFile = settings.folder / sampleFileName;
     return settings;
 }

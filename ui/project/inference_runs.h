@@ -34,7 +34,10 @@ class InferenceRuns : public QObject {
     Q_OBJECT
 
 public:
-    explicit InferenceRuns(JobRunner& jobs);
+    /// `guard` is asked before another alignment is opened.
+    InferenceRuns(JobRunner& jobs, Guard guard);
+
+    void restore(const InferenceChoices& choices);
 
     /// Either may be empty. Another alignment clears all that was said of the last one's clade.
     void open(const std::filesystem::path& alignment, const std::filesystem::path& traitFile);
@@ -58,10 +61,12 @@ signals:
     void inferred(const ramify::SequenceStudySettings& settings);
 
 private:
+    void take(const std::filesystem::path& alignment, const std::filesystem::path& traitFile);
     void read();
     SequenceStudySettings settings() const;
 
     JobRunner& m_jobs;
+    Guard m_guard;
     Task m_task;
     InferenceChoices m_choices;
     std::shared_ptr<const SequenceSurvey> m_survey;

@@ -1,6 +1,7 @@
 #include "project/job_runner.h"
 
 #include "base/error.h"
+#include "base/parallel.h"
 
 #include <algorithm>
 #include <mutex>
@@ -36,7 +37,8 @@ void JobRunner::launch(const QString& title, std::function<Delivery(const Job&)>
         }
     }
     run.status.title = title;
-    run.thread = std::jthread([this, &run, work = std::move(work), fail](const std::stop_token& stop) {
+    run.thread = std::jthread([this, &run, work = std::move(work), fail,
+                               threads = m_threads](const std::stop_token& stop) {
         const Job job(stop, [&run](double done, const std::string& stage) {
             const std::scoped_lock lock(run.statusLock);
             run.status.done = done;
@@ -47,7 +49,7 @@ void JobRunner::launch(const QString& title, std::function<Delivery(const Job&)>
         try {
             const std::scoped_lock lock(*run.turn);
             job.throwIfCancelled();
-            delivery = work(job);
+            withThreads(threads, [&] { delivery = work(job); });
         } catch (const InputError& error) {
             delivery = failure(error.what());
         } catch (const std::bad_alloc&) {

@@ -43,6 +43,9 @@ public:
             fail);
     }
 
+    /// For the jobs that start from now on; 0 for every core.
+    void setThreads(int threads) { m_threads = threads; }
+
     void cancel(const QString& title);
     bool running(const QString& title) const;
     /// The jobs that are running, oldest first.
@@ -60,6 +63,7 @@ private:
     void finish(Run& run, const Delivery& delivery);
 
     std::list<Run> m_runs;
+    int m_threads = 0;
 };
 
 } // namespace ramify

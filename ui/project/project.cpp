@@ -3,7 +3,9 @@
 #include "analysis/batch.h"
 #include "model/catalogue.h"
 #include "project/cache_folder.h"
+#include "project/project_inputs.h"
 #include "report/batch_document.h"
+#include "report/data_section.h"
 #include "report/estimate_document.h"
 #include "report/pooled_document.h"
 #include "report/provenance.h"
@@ -12,6 +14,21 @@
 #include <utility>
 
 namespace ramify {
+namespace {
+
+EstimateSettings settingsForAnyTrait(const EstimateSettings& chosen) {
+    EstimateSettings settings;
+    settings.device = chosen.device;
+    settings.checks = chosen.checks;
+    settings.seed = chosen.seed;
+    settings.conditioning.survival = chosen.conditioning.survival;
+    if (chosen.conditioning.root == Conditioning::Root::Flat) {
+        settings.conditioning.root = Conditioning::Root::Flat;
+    }
+    return settings;
+}
+
+} // namespace
 
 Project::Project() {
     connect(&m_data, &StudyData::replaced, this, [this] {
@@ -19,24 +36,107 @@ Project::Project() {
         m_newTrees = true;
         m_rates.clear();
         m_comparison.clear();
+        m_traits.clear();
         forgetAssumptions();
     });
     connect(&m_data, &StudyData::edited, &m_rates, &Task::invalidate);
     connect(&m_data, &StudyData::edited, &m_comparison, &Task::invalidate);
+    connect(&m_data, &StudyData::edited, &m_traits, &Task::invalidate);
     connect(&m_data, &StudyData::changed, this, &Project::followData);
     connect(&m_sample, &SampleRuns::burnInChanged, this, &Project::sampleChoiceChanged);
     connect(&m_data, &StudyData::alignmentFound, &m_inference, &InferenceRuns::open);
-    connect(&m_inference, &InferenceRuns::inferred, this, [this](const SequenceStudySettings& study) {
-        m_sample.open({study.data.treeFile});
-        m_sample.run();
-        if (study.inference.clock) {
-            m_data.openStudy(study.data, study.sampling);
-        }
-    });
+    connect(&m_inference, &InferenceRuns::inferred, this, &Project::offerInferredTrees);
+    connect(&m_data, &StudyData::changed, this, &Project::changed);
+    connect(&m_inference, &InferenceRuns::changed, this, &Project::changed);
+    connect(&m_workbench, &Workbench::trainingEdited, this, &Project::changed);
+    connect(this, &Project::settingsChanged, this, &Project::changed);
+    for (const auto& entry : tasks()) {
+        connect(entry.second, &Task::changed, this, &Project::changed);
+    }
     connect(&m_rates, &Task::finished, this, [this] {
         if (!m_rates.outOfDate() && m_rates.document()->covers(Section::Topic::Comparison) &&
             std::ranges::is_permutation(m_comparedModels, defaultComparison(static_cast<int>(m_stateLabels.size())))) {
-            m_comparison.adopt(m_rates);
+            m_comparison.adopt(m_rates.result());
+        }
+    });
+}
+
+std::map<std::string, Task*> Project::tasks() {
+    return {{"rates", &m_rates},
+            {"comparison", &m_comparison},
+            {"traits", &m_traits},
+            {"summary", &m_sample.task()},
+            {"inference", &m_inference.task()},
+            {"training", &m_workbench.training()},
+            {"assessment", &m_workbench.assessment()}};
+}
+
+ProjectState Project::state() {
+    ProjectState state{{m_data.choices(), m_settings, m_comparedModels, m_sampleTrees, m_sample.settings(),
+                        m_inference.choices(), m_workbench.assessSettings(), m_workbench.trainingChoices()}};
+    for (const auto& [name, task] : tasks()) {
+        if (task->document()) {
+            state.results[name] = task->result();
+        }
+    }
+    return state;
+}
+
+void Project::restore(const ProjectState& state) {
+    ProjectSettings settings = state.settings;
+    std::set<std::filesystem::path> networks;
+    forEachInput(settings, [&](const std::filesystem::path& path, InputKind kind) {
+        if (kind == InputKind::Network) {
+            networks.insert(path);
+        }
+    });
+    m_data.restore(settings.data);
+    // What followData() compares with, so that reading the data changes no setting.
+    const DataSettings& data = settings.data.settings;
+    m_stateLabels = settings.data.stateLabels;
+    m_trait = {data.traitFile, data.traitColumn, data.mergedStates};
+    m_newTrees = false;
+    m_settings = settings.rates;
+    m_comparedModels = settings.comparedModels;
+    m_sampleTrees = settings.sampleTrees;
+    m_sample.edit([&](SummarySettings& summary) { summary = settings.summary; });
+    m_inference.restore(settings.inference);
+    m_workbench.restore(settings.assessment, settings.training, networks);
+    emit settingsChanged();
+    for (const auto& [name, task] : tasks()) {
+        task->clear();
+        if (const auto found = state.results.find(name); found != state.results.end()) {
+            task->adopt(found->second);
+        }
+    }
+}
+
+void Project::guardData(const std::function<void()>& proceed) {
+    emit replacementWanted(
+        {"Opening another tree clears the rates and comparisons.", {&m_rates, &m_comparison, &m_traits}}, proceed);
+}
+
+void Project::offerInferredTrees(const SequenceStudySettings& study) {
+    const bool dated = study.inference.clock.has_value();
+    const auto isUsersOwn = [](const std::filesystem::path& file) {
+        return !file.empty() && !file.parent_path().filename().string().starts_with(inferredPrefix);
+    };
+    Replacement replacement{dated
+                                ? "The trees are inferred. Opening them on the pages Data and Tree sample replaces the "
+                                  "files and results that are there."
+                                : "The trees are inferred. Opening them on the page Tree sample replaces the files "
+                                  "and the summary that are there.",
+                            {},
+                            std::ranges::any_of(m_sample.settings().files, isUsersOwn) ||
+                                (dated && isUsersOwn(m_data.settings().treeFile))};
+    if (dated) {
+        replacement.tasks = {&m_rates, &m_comparison, &m_traits};
+    }
+    emit replacementWanted(replacement, [this, study, dated] {
+        m_sample.open({study.data.treeFile});
+        m_sample.run();
+        if (dated) {
+            m_data.openStudy(study.data, study.sampling);
         }
     });
 }
@@ -71,7 +171,9 @@ void Project::followData() {
     }
     if (std::exchange(m_newTrees, false) && m_data.isSample() &&
         std::ranges::count(m_sample.settings().files, data.treeFile) == 0) {
-        m_sample.open({data.treeFile});
+        emit replacementWanted(
+            {"Opening these trees on the page Tree sample too clears its summary.", {&m_sample.task()}},
+            [this, file = data.treeFile] { m_sample.open({file}); });
     }
     if (std::exchange(m_runWhenRead, false) && m_data.need().empty()) {
         runRates();
@@ -90,6 +192,9 @@ void Project::editSettings(const std::function<void(EstimateSettings&)>& change)
     }
     if (shared(before) != shared(m_settings) || own(before) != own(m_settings)) {
         m_rates.invalidate();
+    }
+    if (settingsForAnyTrait(before) != settingsForAnyTrait(m_settings)) {
+        m_traits.invalidate();
     }
     emit settingsChanged();
 }
@@ -188,9 +293,37 @@ void Project::runComparison() {
     });
 }
 
-void Project::analyseExample() {
-    m_data.openExample();
-    m_runWhenRead = true;
+std::string Project::traitsNeed() const {
+    if (!m_data.current() || m_data.busy()) {
+        return m_data.need();
+    }
+    if (m_data.reading()->inspection.trees.size() > 1 && !m_data.settings().treeIndex) {
+        return "Choose one tree to test the traits on.";
+    }
+    if (m_data.settings().traitFile.empty() || m_data.join() == nullptr || m_data.join()->traitColumns.size() < 2) {
+        return "Open a table with two or more columns of discrete states.";
+    }
+    const SamplingSettings sampling = m_data.sampling();
+    if (sampling.fractions.size() + sampling.totalSpecies.size() > 1) {
+        return "Sampling by state holds for one trait only. Give one number for the whole clade.";
+    }
+    return m_data.samplingNeed();
+}
+
+void Project::runTraits() {
+    EstimateSettings settings = settingsForAnyTrait(m_settings);
+    settings.sampling = m_data.sampling();
+    DataSettings data = m_data.settings();
+    data.traitColumn.clear();
+    data.mergedStates.clear();
+    m_traits.run([data, settings](const Job& job) { return traitsDocument(estimateEachTrait(data, settings, job)); });
+}
+
+void Project::openExample(bool analyse) {
+    guardData([this, analyse] {
+        m_data.openStudy(exampleData(), {{exampleSampling}, {}});
+        m_runWhenRead = analyse;
+    });
 }
 
 } // namespace ramify

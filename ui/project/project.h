@@ -4,6 +4,7 @@
 #include "data/dated_sample.h"
 #include "project/inference_runs.h"
 #include "project/job_runner.h"
+#include "project/project_state.h"
 #include "project/sample_runs.h"
 #include "project/study_data.h"
 #include "project/task.h"
@@ -20,18 +21,36 @@ class Project : public QObject {
     Q_OBJECT
 
 public:
+    /// Something that would take the place of work.
+    struct Replacement {
+        /// For the user: "Opening another tree clears ...".
+        QString consequence;
+        /// Those whose results go.
+        std::vector<const Task*> tasks;
+        /// The user did not ask for it, so it needs consent even if all is saved.
+        bool unbidden = false;
+    };
+
     Project();
+
+    ProjectState state();
+    /// Takes the place of everything, and stops every task. Nothing is computed but the reading of the inputs.
+    void restore(const ProjectState& state);
+    /// By their names in a project file.
+    std::map<std::string, Task*> tasks();
 
     JobRunner& jobs() { return m_jobs; }
     StudyData& data() { return m_data; }
     /// A sample that is opened as the data is opened here too.
     SampleRuns& sample() { return m_sample; }
-    /// Its trees open in sample(), and as the data if they are dated.
+    /// Its trees open in sample(), and as the data if they are dated, with consent where that replaces other work.
     InferenceRuns& inference() { return m_inference; }
     Workbench& workbench() { return m_workbench; }
     /// The estimates with their checks.
     Task& rates() { return m_rates; }
     Task& comparison() { return m_comparison; }
+    /// The run over all trait columns.
+    Task& traits() { return m_traits; }
 
     /// Its sampling is left empty: the data have it.
     const EstimateSettings& settings() const { return m_settings; }
@@ -54,11 +73,18 @@ public:
     /// What must be done before models can be compared, in words; empty if nothing.
     std::string comparisonNeed() const;
     void runComparison();
-    /// Opens the example, and estimates its rates once it is read.
-    void analyseExample();
+    /// What must be done before all traits can be run, in words; empty if nothing.
+    std::string traitsNeed() const;
+    void runTraits();
+    /// With `analyse`, its rates are estimated once it is read.
+    void openExample(bool analyse);
 
 signals:
     void settingsChanged();
+    /// Any part of state() may have changed.
+    void changed();
+    /// Whoever can ask the user calls `proceed`, or does not.
+    void replacementWanted(const ramify::Project::Replacement& replacement, const std::function<void()>& proceed);
 
 private:
     /// The table, its column and the merged states.
@@ -66,17 +92,24 @@ private:
 
     /// Tied and fixed rates and the root's state are claims about one tree and trait, and do not hold for another.
     void forgetAssumptions();
+    void guardData(const std::function<void()>& proceed);
+    void offerInferredTrees(const SequenceStudySettings& study);
     void followData();
     void sampleChoiceChanged();
     void runAcrossSample(Task& task, const SampleQuestion& question);
 
     JobRunner m_jobs;
-    StudyData m_data{m_jobs};
+    StudyData m_data{m_jobs, [this](const auto& proceed) { guardData(proceed); }};
     SampleRuns m_sample{m_jobs};
-    InferenceRuns m_inference{m_jobs};
+    InferenceRuns m_inference{
+        m_jobs, [this](const auto& proceed) {
+            emit replacementWanted(
+                {"Opening another alignment clears the trees that were inferred.", {&m_inference.task()}}, proceed);
+        }};
     Workbench m_workbench{m_jobs};
     Task m_rates{m_jobs, "Estimating rates"};
     Task m_comparison{m_jobs, "Comparing models"};
+    Task m_traits{m_jobs, "Testing all traits"};
     EstimateSettings m_settings;
     std::vector<std::string> m_comparedModels;
     /// The states that the settings were chosen for.

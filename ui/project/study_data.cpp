@@ -49,8 +49,18 @@ void replaceTraits(DataSettings& settings, const std::filesystem::path& file) {
 
 } // namespace
 
-StudyData::StudyData(JobRunner& jobs) : m_jobs(jobs) {
+StudyData::StudyData(JobRunner& jobs, Guard guard) : m_jobs(jobs), m_guard(std::move(guard)) {
     connect(&jobs, &JobRunner::changed, this, &StudyData::changed);
+}
+
+void StudyData::restore(const DataChoices& choices) {
+    m_jobs.cancel(openingTitle);
+    m_jobs.cancel(readingTitle);
+    replace(choices.settings);
+    m_allTrees = choices.allTrees;
+    m_stateLabels = choices.stateLabels;
+    resetSampling(choices.sampling);
+    read();
 }
 
 void StudyData::open(const std::vector<std::filesystem::path>& files) {
@@ -66,8 +76,12 @@ void StudyData::open(const std::vector<std::filesystem::path>& files) {
         openingTitle, [all = m_opening](const Job& job) { return sortFiles(all, job); },
         [this](const std::shared_ptr<const SortedFiles>& found) {
             SortedFiles sorted = *found;
-            if (found->contains(FileKind::Trees) || !found->contains(FileKind::Alignment)) {
-                openFiles(sorted[FileKind::Trees], sorted[FileKind::Traits]);
+            if (found->contains(FileKind::Trees)) {
+                m_guard([this, tree = sorted[FileKind::Trees], table = sorted[FileKind::Traits]] {
+                    openFiles(tree, table);
+                });
+            } else if (!found->contains(FileKind::Alignment)) {
+                openFiles({}, sorted[FileKind::Traits]);
             }
             if (found->contains(FileKind::Alignment)) {
                 emit alignmentFound(sorted[FileKind::Alignment], sorted[FileKind::Traits]);
@@ -107,10 +121,6 @@ void StudyData::openStudy(const DataSettings& settings, const SamplingSettings& 
     replace(settings);
     resetSampling({sampling});
     read();
-}
-
-void StudyData::openExample() {
-    openStudy(exampleData(), {{exampleSampling}, {}});
 }
 
 void StudyData::closeTraits() {
@@ -172,6 +182,10 @@ void StudyData::edit(const std::function<void(DataSettings&)>& change) {
         resetSampling();
     }
     read();
+}
+
+void StudyData::keepClade(const std::vector<std::string>& tips) {
+    edit([&](DataSettings& settings) { settings.clade = tips; });
 }
 
 void StudyData::chooseTree(std::optional<std::size_t> index) {

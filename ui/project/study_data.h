@@ -2,8 +2,7 @@
 
 #include "data/inspection.h"
 #include "data/sampling.h"
-#include "project/job_runner.h"
-#include "report/document.h"
+#include "project/task.h"
 
 namespace ramify {
 
@@ -16,6 +15,17 @@ struct SamplingChoice {
     bool operator==(const SamplingChoice&) const = default;
 };
 
+/// What a project keeps of the data.
+struct DataChoices {
+    DataSettings settings{};
+    bool allTrees = false;
+    SamplingChoice sampling{};
+    /// Those that any sampling by state is for.
+    std::vector<std::string> stateLabels{};
+
+    bool operator==(const DataChoices&) const = default;
+};
+
 /// The open files, the user's choices about them, and what was read from them.
 class StudyData : public QObject {
     Q_OBJECT
@@ -26,20 +36,25 @@ public:
         Document document;
     };
 
-    explicit StudyData(JobRunner& jobs);
+    /// `guard` is asked before the user's opening of another tree.
+    StudyData(JobRunner& jobs, Guard guard);
+
+    DataChoices choices() const { return {m_settings, m_allTrees, m_sampling, m_stateLabels}; }
+    void restore(const DataChoices& choices);
 
     /// Tells trees, tables and alignments apart by their content.
     void open(const std::vector<std::filesystem::path>& files);
     /// Either may be empty. A new tree starts a new study, which keeps only a table that was waiting for it.
     void openFiles(const std::filesystem::path& treeFile, const std::filesystem::path& traitFile);
     void openStudy(const DataSettings& settings, const SamplingSettings& sampling);
-    void openExample();
     void closeTraits();
     void read();
 
     const DataSettings& settings() const { return m_settings; }
     /// Reads the files again if `change` alters the settings.
     void edit(const std::function<void(DataSettings&)>& change);
+    /// The smallest that holds these tips; the whole tree for none.
+    void keepClade(const std::vector<std::string>& tips);
     /// One tree of the file, or all of them one by one.
     void chooseTree(std::optional<std::size_t> index);
     bool allTrees() const { return m_allTrees; }
@@ -92,6 +107,7 @@ private:
     void resetSampling(const SamplingChoice& choice = {});
 
     JobRunner& m_jobs;
+    Guard m_guard;
     std::vector<std::filesystem::path> m_opening;
     DataSettings m_settings;
     bool m_allTrees = false;

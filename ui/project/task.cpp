@@ -8,13 +8,16 @@ Task::Task(JobRunner& jobs, QString title) : m_jobs(jobs), m_title(std::move(tit
 
 void Task::run(std::function<Outcome(const Job&)> work) {
     m_error.clear();
+    m_unanswered = true;
     m_jobs.start(
         m_title, std::move(work),
         [this, revision = m_revision](const std::shared_ptr<const Outcome>& outcome) {
+            m_unanswered = false;
             take(outcome, revision);
             emit finished();
         },
         [this, revision = m_revision](const std::string& message) {
+            m_unanswered = false;
             if (revision == m_revision) {
                 m_error = message;
             }
@@ -41,21 +44,24 @@ Task::Previewer Task::previewer() {
 
 void Task::invalidate() {
     ++m_revision;
+    m_unanswered = running();
     m_error.clear();
     emit changed();
 }
 
 void Task::clear() {
     m_document.reset();
+    m_unanswered = false;
     m_files = std::make_shared<const Files>();
     m_error.clear();
     m_jobs.cancel(m_title);
 }
 
-void Task::adopt(const Task& other) {
-    m_document = other.m_document;
-    m_files = other.m_files;
-    m_answered = m_revision;
+void Task::adopt(const Result& result) {
+    m_document = result.document;
+    m_files = result.files;
+    m_answered = result.outOfDate ? m_revision - 1 : m_revision;
+    m_unanswered = running();
     m_error.clear();
     emit changed();
 }

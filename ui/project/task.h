@@ -7,6 +7,9 @@
 
 namespace ramify {
 
+/// Calls `proceed` unless that would lose work which the user, when asked, wants to keep.
+using Guard = std::function<void(const std::function<void()>& proceed)>;
+
 /// Something that the user can run, with the document that it last gave and whether that still answers to the inputs.
 class Task : public QObject {
     Q_OBJECT
@@ -21,6 +24,14 @@ public:
         Document document;
         Files files;
     };
+    /// What a project keeps of a task. Documents never change, so equal pointers are equal results.
+    struct Result {
+        std::shared_ptr<const Document> document{};
+        std::shared_ptr<const Files> files = std::make_shared<const Files>();
+        bool outOfDate = false;
+
+        bool operator==(const Result&) const = default;
+    };
     using Previewer = std::function<void(Outcome)>;
 
     /// `title` names its job: "Estimating rates".
@@ -33,8 +44,9 @@ public:
     void invalidate();
     /// Cancels a run and forgets the result.
     void clear();
-    /// Takes the up-to-date result of a task that did this one's work too.
-    void adopt(const Task& other);
+    Result result() const { return {m_document, m_files, outOfDate()}; }
+    /// Takes a result that was saved, or that of a task which did this one's work too.
+    void adopt(const Result& result);
 
     const QString& title() const { return m_title; }
     bool running() const { return m_jobs.running(m_title); }
@@ -43,6 +55,7 @@ public:
     /// Those of the document. Never null.
     const std::shared_ptr<const Files>& files() const { return m_files; }
     bool outOfDate() const { return m_document && m_answered != m_revision; }
+    bool cancelled() const { return m_unanswered && !running(); }
     /// Why the last run failed; empty if it did not.
     const std::string& error() const { return m_error; }
 
@@ -58,6 +71,8 @@ private:
     std::shared_ptr<const Document> m_document;
     std::shared_ptr<const Files> m_files = std::make_shared<const Files>();
     std::string m_error;
+    /// The last run has given neither a result nor an error.
+    bool m_unanswered = false;
     /// Counts the changes of input; `m_answered` is the count that the document was made from.
     int m_revision = 0;
     int m_answered = 0;

@@ -26,6 +26,15 @@ bool holdsUnfinished(const std::filesystem::path& folder) {
 
 } // namespace
 
+AssessSettings usualAssessment() {
+    AssessSettings settings;
+    settings.model = "bd";
+    settings.methods = {Method::Network, Method::MaximumLikelihood};
+    settings.networks = {"bd"};
+    settings.trees = 500;
+    return settings;
+}
+
 QString networkTitle(const NetworkEntry& network) {
     return QString::fromStdString(network.bundled ? network.card.name
                                                   : network.folder.filename().string() + " (yours)");
@@ -47,10 +56,10 @@ std::filesystem::path Workbench::ownFolder() {
            "ramify" / "networks";
 }
 
-Workbench::Shelf Workbench::survey() {
+Workbench::Shelf Workbench::survey(std::set<std::filesystem::path> folders) {
     Shelf shelf{bundledNetworks(), {}, {}};
     std::error_code absent;
-    const std::set<std::filesystem::path> folders(std::filesystem::directory_iterator(ownFolder(), absent), {});
+    folders.insert(std::filesystem::directory_iterator(ownFolder(), absent), {});
     for (const std::filesystem::path& folder : folders) {
         try {
             if (holdsBundle(folder)) {
@@ -67,7 +76,7 @@ Workbench::Shelf Workbench::survey() {
 
 void Workbench::list(const QString& newcomer) {
     m_jobs.start(
-        "Listing the networks", [](const Job&) { return survey(); },
+        "Listing the networks", [guests = m_guests](const Job&) { return survey(guests); },
         [this, newcomer](const auto& shelf) {
             m_shelf = shelf;
             emit changed();
@@ -105,6 +114,20 @@ void Workbench::add(const std::filesystem::path& bundle) {
             m_refusal = message;
             emit changed();
         });
+}
+
+void Workbench::restore(const AssessSettings& assessment, const TrainingChoices& training,
+                        const std::set<std::filesystem::path>& guests) {
+    m_assessSettings = assessment;
+    m_trainingChoices = training;
+    m_guests = guests;
+    list();
+    emit restored();
+}
+
+void Workbench::setTrainingChoices(const TrainingChoices& choices) {
+    m_trainingChoices = choices;
+    emit trainingEdited();
 }
 
 void Workbench::train(const Recipe& recipe, const std::string& device) {
@@ -158,8 +181,34 @@ void Workbench::discard(const std::string& name) {
     list();
 }
 
-void Workbench::runAssessment(const AssessSettings& settings) {
-    m_assessment.run([settings](const Job& job) { return assessmentDocument(assess(settings, job)); });
+void Workbench::editAssessment(const std::function<void(AssessSettings&)>& change) {
+    const AssessSettings before = m_assessSettings;
+    change(m_assessSettings);
+    if (m_assessSettings != before) {
+        m_assessment.invalidate();
+    }
+}
+
+void Workbench::chooseAssessedModel(const std::string& model) {
+    editAssessment([&](AssessSettings& settings) {
+        if (std::exchange(settings.model, model) == model) {
+            return;
+        }
+        settings.networks.clear();
+        settings.methods.clear();
+        if (find(model) != nullptr) {
+            settings.networks.push_back(model);
+            settings.methods.push_back(Method::Network);
+        }
+        if (!model.empty()) {
+            settings.methods.push_back(Method::MaximumLikelihood);
+        }
+    });
+}
+
+void Workbench::runAssessment() {
+    m_assessment.run(
+        [settings = m_assessSettings](const Job& job) { return assessmentDocument(assess(settings, job)); });
 }
 
 } // namespace ramify

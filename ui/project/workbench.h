@@ -7,6 +7,25 @@
 
 namespace ramify {
 
+/// What is typed and chosen for a new training. An outside set is not among it, since that can take gigabytes.
+struct TrainingChoices {
+    std::string name{};
+    /// The models with commas between them; empty for another simulator.
+    std::string source = "bd";
+    std::string architecture = Recipe().architecture;
+    /// The two ends by the range's name, where any was typed.
+    std::map<std::string, std::pair<std::string, std::string>> ranges{};
+    std::size_t trees = Recipe().trees;
+    std::size_t heldOut = Recipe().heldOut;
+    std::uint64_t seed = 1;
+    std::string device = "auto";
+
+    bool operator==(const TrainingChoices&) const = default;
+};
+
+/// What the window begins with.
+AssessSettings usualAssessment();
+
 /// The networks that can be chosen, and the tasks that train and judge them.
 /// The user's own are kept in ownFolder(), one folder each, and so are there again on the next start.
 class Workbench : public QObject {
@@ -29,6 +48,12 @@ public:
     /// Copies a bundle among the user's own.
     void add(const std::filesystem::path& bundle);
 
+    /// `guests` are the folders of networks that came with a project, which are listed while it is open.
+    void restore(const AssessSettings& assessment, const TrainingChoices& training,
+                 const std::set<std::filesystem::path>& guests);
+
+    const TrainingChoices& trainingChoices() const { return m_trainingChoices; }
+    void setTrainingChoices(const TrainingChoices& choices);
     Task& training() { return m_training; }
     /// The recipe's name becomes a folder's. One that is unfit for that, or is taken, is an InputError.
     void train(const Recipe& recipe, const std::string& device);
@@ -36,10 +61,16 @@ public:
     void discard(const std::string& name);
 
     Task& assessment() { return m_assessment; }
-    void runAssessment(const AssessSettings& settings);
+    const AssessSettings& assessSettings() const { return m_assessSettings; }
+    void editAssessment(const std::function<void(AssessSettings&)>& change);
+    /// Empty for another simulator's. Its default network takes the place of those that were chosen.
+    void chooseAssessedModel(const std::string& model);
+    void runAssessment();
 
 signals:
     void changed();
+    void restored();
+    void trainingEdited();
     void added(const QString& reference);
 
 private:
@@ -49,7 +80,7 @@ private:
         std::string fault;
     };
 
-    static Shelf survey();
+    static Shelf survey(std::set<std::filesystem::path> folders);
     void list(const QString& newcomer = {});
     void startTraining(const std::string& name, const std::string& device, std::optional<Recipe> fresh);
 
@@ -58,6 +89,9 @@ private:
     std::string m_refusal;
     Task m_training;
     Task m_assessment;
+    TrainingChoices m_trainingChoices;
+    AssessSettings m_assessSettings = usualAssessment();
+    std::set<std::filesystem::path> m_guests;
     bool m_wasTraining = false;
 };
 

@@ -5,6 +5,8 @@
 
 namespace ramify {
 
-Document batchDocument(const std::vector<TreeEstimate>& batch);
+Document batchDocument(const std::vector<BatchEntry>& batch);
+
+Document traitsDocument(const TraitBatch& batch);
 
 } // namespace ramify

@@ -31,7 +31,7 @@ Section adequacySection(const Adequacy& adequacy, const EstimateResult& result) 
     const Paragraph finding =
         adequacy.poor()
             ? Paragraph{fmt::format("Your tree differs from {} in: {}.", trees, listed(rejected, rejected.size())),
-                        Paragraph::Tone::Warning}
+                        Paragraph::Tone::Warning, "poor-fit"}
             : Paragraph{fmt::format("No statistic sets your tree apart from {}.", trees)};
     return {Section::Topic::Checks,
             "Could the model have made this tree?",
@@ -73,7 +73,8 @@ Section trainingSection(const NetworkUse& network) {
                                         "principal components, and inside their range for {} of {} statistics.",
                                         check.projection.inside ? "among" : "outside", network.name,
                                         check.ranges.size() - table.marked.size(), check.ranges.size()),
-                            check.projection.inside ? Paragraph::Tone::Plain : Paragraph::Tone::Warning};
+                            check.projection.inside ? Paragraph::Tone::Plain : Paragraph::Tone::Warning,
+                            "outside-training"};
     return {Section::Topic::Checks,
             "Is the tree like those that the network learnt from?",
             {finding, projectionFigure(check.projection), rangesFigure(check.ranges), table}};

@@ -71,7 +71,7 @@ ResultTable fittedRatesTable(const Dataset& dataset, const Comparison& compariso
 
 void addWarnings(Section& section, const std::vector<Warning>& warnings) {
     for (const Warning& warning : warnings) {
-        section.blocks.emplace_back(Paragraph{warning.message, Paragraph::Tone::Warning});
+        section.blocks.emplace_back(Paragraph{warning.message, Paragraph::Tone::Warning, warning.code});
     }
 }
 

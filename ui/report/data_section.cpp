@@ -1,6 +1,7 @@
 #include "report/data_section.h"
 
 #include "analysis/answer.h"
+#include "base/files.h"
 #include "base/installation.h"
 #include "figures/tree_figures.h"
 #include "figures/wording.h"
@@ -52,8 +53,13 @@ DataSettings exampleData() {
 }
 
 std::string sourceName(const DataSettings& settings) {
+    // By content, since a project holds a copy.
+    const std::filesystem::path bundled = exampleData().treeFile;
     std::error_code absent;
-    const bool example = std::filesystem::equivalent(settings.treeFile, exampleData().treeFile, absent);
+    const bool example =
+        settings.treeFile.filename() == bundled.filename() &&
+        std::filesystem::file_size(settings.treeFile, absent) == std::filesystem::file_size(bundled, absent) &&
+        !absent && readBytes(settings.treeFile) == readBytes(bundled);
     return example ? "the simulated example" : settings.treeFile.filename().string();
 }
 

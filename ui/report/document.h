@@ -18,6 +18,8 @@ struct Paragraph {
 
     std::string text;
     Tone tone = Tone::Plain;
+    /// Of a warning, where it has one: see warning_advice.h.
+    std::string code{};
 };
 
 /// A topic and its text in each row.

@@ -109,6 +109,18 @@ Provenance batchProvenance(const EstimateResult& result) {
     return provenanceOf(line, citationsOf(result));
 }
 
+Provenance traitsProvenance(const std::vector<const EstimateResult*>& results) {
+    Citations citations;
+    for (const EstimateResult* result : results) {
+        citations.merge(citationsOf(*result));
+    }
+    DataSettings data = results.front()->dataset.settings;
+    data.traitColumn.clear();
+    CommandLine line = ratesCommand(data, {}, {results.front()->settings});
+    line.addFlag("all-traits", true);
+    return provenanceOf(line, citations);
+}
+
 Provenance comparisonProvenance(const Dataset& dataset, const Comparison& comparison, const CompareSettings& settings,
                                 bool classified) {
     SampleQuestion question = comparisonQuestion(settings, "auto");

@@ -9,6 +9,8 @@ namespace ramify {
 Provenance estimateProvenance(const EstimateResult& result);
 /// From the result of any one of the trees.
 Provenance batchProvenance(const EstimateResult& result);
+/// From the results of the traits of a table; at least one.
+Provenance traitsProvenance(const std::vector<const EstimateResult*>& results);
 Provenance comparisonProvenance(const Dataset& dataset, const Comparison& comparison, const CompareSettings& settings,
                                 bool classified);
 Provenance summaryProvenance(const SampleSummary& summary, const SummarySettings& settings);

@@ -77,8 +77,16 @@ void writeReportFolder(const Assessment& assessment, const std::filesystem::path
     writeReportFolder(assessmentDocument(assessment), folder, job);
 }
 
-void writeReportFolder(const std::vector<TreeEstimate>& batch, const std::filesystem::path& folder, const Job& job) {
+void writeReportFolder(const std::vector<BatchEntry>& batch, const std::filesystem::path& folder, const Job& job) {
     writeReportFolder(batchDocument(batch), folder, job);
+}
+
+void writeReportFolder(const TraitBatch& batch, const std::filesystem::path& folder, const Job& job) {
+    writeReportFolder(traitsDocument(batch), folder, job);
+}
+
+void discardReport(const std::filesystem::path& folder) {
+    replaceFileList(folder, {});
 }
 
 } // namespace ramify

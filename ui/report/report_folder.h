@@ -12,7 +12,8 @@ namespace ramify {
 struct Assessment;
 struct Document;
 struct EstimateResult;
-struct TreeEstimate;
+struct BatchEntry;
+struct TraitBatch;
 
 /// Each writes the result's tables as CSV, its figures as PDF, SVG and PNG, and report.html and report.pdf.
 /// They need a QApplication: see Offscreen in shell/application.h.
@@ -24,6 +25,11 @@ void writeReportFolder(const Dataset& dataset, const Comparison& comparison,
                        const std::optional<Classification>& classification, const CompareSettings& settings,
                        const std::filesystem::path& folder, const Job& job);
 void writeReportFolder(const Assessment& assessment, const std::filesystem::path& folder, const Job& job);
-void writeReportFolder(const std::vector<TreeEstimate>& batch, const std::filesystem::path& folder, const Job& job);
+void writeReportFolder(const std::vector<BatchEntry>& batch, const std::filesystem::path& folder, const Job& job);
+
+void writeReportFolder(const TraitBatch& batch, const std::filesystem::path& folder, const Job& job);
+
+/// Removes the files of the report that the folder holds, if any, and nothing else.
+void discardReport(const std::filesystem::path& folder);
 
 } // namespace ramify

@@ -24,7 +24,7 @@ Section treesVerdictSection(const SequenceStudy& study) {
     }
     for (const auto& [code, message] : result.warnings) {
         if (message != result.verdict) {
-            section.blocks.emplace_back(Paragraph{message, Paragraph::Tone::Warning});
+            section.blocks.emplace_back(Paragraph{message, Paragraph::Tone::Warning, code});
         }
     }
     const std::optional<ClockSettings>& clock = result.settings.clock;

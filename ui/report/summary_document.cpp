@@ -36,7 +36,7 @@ Section sampleOverviewSection(const SampleSummary& summary) {
                                            shownProbability(best.logProbability), shownNumber(best.frequency)),
                                Paragraph::Tone::Lead}}};
     for (const auto& [code, message] : summary.warnings) {
-        section.blocks.emplace_back(Paragraph{message, Paragraph::Tone::Warning});
+        section.blocks.emplace_back(Paragraph{message, Paragraph::Tone::Warning, code});
     }
     section.blocks.emplace_back(Facts{summaryFacts(summary)});
     addNotes(section, summary.notes);

@@ -1,6 +1,8 @@
 #include "shell/application.h"
 
+#include "neural/module_loader.h"
 #include "shell/main_window.h"
+#include "widgets/file_dialogs.h"
 
 #include <QApplication>
 #include <QLoggingCategory>
@@ -23,15 +25,19 @@ int runWindow(int& argc, char** argv, const std::vector<std::filesystem::path>& 
     keepDecimalPoints();
     QApplication::setApplicationName("ramify");
     QGuiApplication::setDesktopFileName("ramify");
+    if (!qEnvironmentVariableIsSet("RAMIFY_NETWORK_MODULE")) {
+        selectModule(pathOf(Preferences().networkModule()));
+    }
     Project project;
     MainWindow window(project);
     window.show();
     if (!files.empty()) {
-        project.data().open(files);
+        window.open(files);
     } else if (analyseExample) {
-        project.analyseExample();
+        project.openExample(true);
         window.showPage("Rates");
     }
+    window.dialogs().offerRecovery();
     return QApplication::exec();
 }
 

@@ -21,7 +21,10 @@ JobBar::JobBar(JobRunner& jobs) : m_jobs(jobs), m_text(plainLabel()), m_progress
     row->addWidget(m_text, 1);
     row->addWidget(m_progress);
     // The title is copied, because cancelling moves the bar on to the next job.
-    row->addWidget(actionButton("Cancel", "cancel", [this] { m_jobs.cancel(QString(m_title)); }));
+    QPushButton* cancel = actionButton("Cancel", "cancel", [this] { m_jobs.cancel(QString(m_title)); });
+    cancel->setShortcut(QKeySequence("Ctrl+."));
+    cancel->setToolTip("Stop this job (Ctrl+.)");
+    row->addWidget(cancel);
 
     m_poll.setInterval(100);
     connect(&m_poll, &QTimer::timeout, this, &JobBar::refresh);

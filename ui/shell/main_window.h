@@ -1,6 +1,7 @@
 #pragma once
 
 #include "project/project.h"
+#include "shell/project_dialogs.h"
 #include "widgets/exporter.h"
 
 #include <QMainWindow>
@@ -17,22 +18,34 @@ public:
 
     /// By its name in the sidebar.
     void showPage(const QString& name);
+    /// A project, or any of a tree, a table and an alignment.
+    void open(const std::vector<std::filesystem::path>& files);
+    ProjectDialogs& dialogs() { return m_dialogs; }
 
 protected:
+    void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
 
 private:
     void addPage(const QString& name, QWidget* page);
-    void addMenus();
+    void addFileMenu();
+    void addViewMenu();
+    void askForFilesToOpen();
+    void rememberFile(const std::filesystem::path& file);
+    void showFirstResult();
     /// `kinds` is what the files hold, or empty where that is not known.
     void openDropped(const std::vector<std::filesystem::path>& files, const QString& page,
                      const std::set<FileKind>& kinds);
 
     Project& m_project;
+    Preferences m_preferences;
+    ProjectDialogs m_dialogs;
     Exporter m_exporter;
     QListWidget* m_sidebar;
     QStackedWidget* m_pages;
+    /// The user has answered for any unsaved work.
+    bool m_leaving = false;
 };
 
 } // namespace ramify

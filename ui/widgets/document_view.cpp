@@ -1,5 +1,6 @@
 #include "widgets/document_view.h"
 
+#include "report/warning_advice.h"
 #include "widgets/controls.h"
 #include "widgets/figure_view.h"
 #include "widgets/table_view.h"
@@ -27,7 +28,11 @@ public:
 
     void operator()(const Paragraph& paragraph) const {
         constexpr std::array roles{"lead", "plain", "note", "warning", "note"};
-        m_column.addWidget(plainLabel(withoutOptions(paragraph.text), roles[static_cast<int>(paragraph.tone)]));
+        QLabel* label = plainLabel(withoutOptions(paragraph.text), roles[static_cast<int>(paragraph.tone)]);
+        if (paragraph.tone == Paragraph::Tone::Warning) {
+            label->setToolTip(plainTip(QString::fromStdString(warningAdvice(paragraph.code))));
+        }
+        m_column.addWidget(label);
     }
 
     void operator()(const Facts& facts) const {

@@ -7,8 +7,7 @@
 #include "widgets/controls.h"
 #include "widgets/export_dialog.h"
 #include "widgets/file_dialogs.h"
-
-#include <QMessageBox>
+#include "widgets/message_box.h"
 
 namespace ramify {
 
@@ -77,13 +76,7 @@ void Exporter::write(const std::filesystem::path& path, const std::function<void
             return path;
         },
         [this](const auto& written) { emit saved(textOf(*written)); },
-        [this](const std::string& message) {
-            auto* box = new QMessageBox(QMessageBox::Warning, "Not saved", {}, QMessageBox::Ok, &m_window);
-            box->setAttribute(Qt::WA_DeleteOnClose);
-            box->setTextFormat(Qt::PlainText);
-            box->setText(errorSentence(message));
-            box->open();
-        });
+        [this](const std::string& message) { tellFault(&m_window, "Not saved", errorSentence(message)); });
 }
 
 } // namespace ramify

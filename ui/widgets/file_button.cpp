@@ -13,7 +13,10 @@ FileButton::FileButton(const char* name) {
 
 void FileButton::setFile(const std::filesystem::path& file) {
     m_name = textOf(file.filename());
-    setToolTip(file.empty() ? QString() : plainTip(textOf(file)));
+    if (!m_emptyTip) {
+        m_emptyTip = toolTip();
+    }
+    setToolTip(file.empty() ? *m_emptyTip : plainTip(textOf(file)));
     showName();
 }
 

@@ -3,6 +3,7 @@
 #include <QPushButton>
 
 #include <filesystem>
+#include <optional>
 
 namespace ramify {
 
@@ -21,6 +22,8 @@ private:
     void showName();
 
     QString m_name;
+    /// The tooltip that it had before the first setFile(), which a file's path replaces.
+    std::optional<QString> m_emptyTip;
 };
 
 } // namespace ramify

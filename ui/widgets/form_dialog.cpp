@@ -11,7 +11,7 @@
 namespace ramify {
 
 void openFormDialog(QWidget* parent, const QString& title, const QString& explanation, QWidget* content,
-                    const std::function<void()>& apply) {
+                    const std::function<void()>& apply, int height) {
     auto* dialog = new QDialog(parent->window());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(title);
@@ -32,7 +32,7 @@ void openFormDialog(QWidget* parent, const QString& title, const QString& explan
             refusal->setText(errorSentence(error.what()));
         }
     });
-    dialog->resize(600, 460);
+    dialog->resize(600, height);
     dialog->open();
 }
 

@@ -55,6 +55,10 @@ void TaskView::refresh() {
     } else if (!m_task.error().empty()) {
         m_banner->say(Banner::Tone::Fault, errorSentence(m_task.error()) +
                                                (m_view->empty() ? "" : " The result below is from an earlier run."));
+    } else if (m_task.cancelled()) {
+        m_banner->say(Banner::Tone::Warning,
+                      age + m_task.title() + " was cancelled." +
+                          (m_view->empty() ? "" : " What is shown below is unfinished, or from an earlier run."));
     } else if (!m_need.empty()) {
         m_banner->say(tone, age + errorSentence(m_need), m_actionText, m_action);
     } else if (old) {

@@ -14,6 +14,7 @@ public:
 
     /// What stops the task from running, or nothing, with a button that leads to the remedy.
     void setNeed(const std::string& need, const QString& actionText = {}, std::function<void()> action = {});
+    const DocumentView& documentView() const { return *m_view; }
 
 private:
     void refresh();

@@ -113,7 +113,7 @@ private slots:
         EstimateSettings settings = settingsFor("", 1);
         settings.methods = {Method::MaximumLikelihood};
         settings.checks = false;
-        const std::vector<TreeEstimate> batch = estimateEachTree(data, settings, {});
+        const std::vector<BatchEntry> batch = estimateEachTree(data, settings, {});
         QVERIFY(!batch.at(0).result && batch.at(1).result);
         data.treeIndex = 0;
         QVERIFY(warns(estimate(loadDataset(data, {}), settings, {}), "burn-in"));
@@ -166,7 +166,7 @@ private slots:
         DataSettings data;
         data.treeFile = scratch / "trees.nwk";
         writeFile(data.treeFile, "(a:1,(b:5,c:1):9);\n(w:4,(x:3,(y:1,z:1):2):1);\n");
-        const std::vector<TreeEstimate> batch = estimateEachTree(data, settingsFor("", 1), {});
+        const std::vector<BatchEntry> batch = estimateEachTree(data, settingsFor("", 1), {});
         QVERIFY(!batch.at(0).result && !batch[0].error.empty());
         QVERIFY(warns(batch.at(1).result.value(), "low-power"));
         EstimateSettings oneTotal;

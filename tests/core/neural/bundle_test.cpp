@@ -37,6 +37,12 @@ private slots:
         }
     }
 
+    void aBundleOfFormat1Loads() {
+        const Network network(readBundle(test::sourceFile("tests/core/neural/format-1")), Device::Cpu);
+        QCOMPARE(network.card().model, "bd");
+        QCOMPARE(network.card().architecture, "ffnn-ss");
+    }
+
     void damageIsRefusedByNameAndCause() {
         QCOMPARE(refusalAfter("card.json", [](std::string&) {}), "");
         VERIFY_CONTAINS(refusalAfter("weights.safetensors", [](std::string& bytes) { bytes[bytes.size() - 4] ^= 1; }),

@@ -1,0 +1,351 @@
+#include "base/files.h"
+#include "io/tree_set.h"
+#include "io/zip_archive.h"
+#include "io/zip_writer.h"
+#include "made_trees.h"
+#include "project/cache_folder.h"
+#include "project/project_file.h"
+#include "report/html.h"
+#include "support/small_alignment.h"
+#include "widgets/document_view.h"
+#include "window_driver.h"
+
+#include <QApplication>
+#include <QTextBrowser>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+
+using namespace ramify;
+
+class ProjectTest : public QObject {
+    Q_OBJECT
+
+    /// Of 40 tips, with the traits size and habit.
+    static std::string twoTraits() {
+        std::string text = "species,size,habit\n";
+        for (int tip = 0; tip < 40; ++tip) {
+            text += 't' + std::to_string(tip + 1) + (tip / 7 % 2 == 0 ? ",small" : ",large") +
+                    (tip / 4 % 2 == 0 ? ",herb\n" : ",woody\n");
+        }
+        return text;
+    }
+
+    static void estimateOnOneTree(test::WindowDriver& user) {
+        user.drop({user.file("tree.nwk", toNewick(test::yuleTree(30)))});
+        user.type("sampling", "50");
+        user.project.editSettings([](EstimateSettings& settings) { settings.methods = {Method::MaximumLikelihood}; });
+        user.goTo("Rates");
+        user.click("primary");
+        user.wait();
+    }
+
+    static void saveAs(test::WindowDriver& user, const std::filesystem::path& file) {
+        user.menu("Save Project As…");
+        user.giveFile(file);
+    }
+
+    /// Each result's report, with the images of its figures, its tables with every digit, and its files.
+    static std::map<std::string, std::string> outputsOf(Project& project) {
+        std::map<std::string, std::string> outputs;
+        for (const auto& [name, result] : project.state().results) {
+            std::string& output = outputs[name] = htmlText(*result.document, {}) + (result.outOfDate ? "old" : "");
+            for (const Section& section : result.document->sections) {
+                for (const Block& block : section.blocks) {
+                    if (const auto* table = std::get_if<ResultTable>(&block)) {
+                        output += csvText(*table);
+                    }
+                }
+            }
+            for (const auto& file : *result.files) {
+                output += file.first + file.second;
+            }
+        }
+        return outputs;
+    }
+
+    static void verifyReopens(test::WindowDriver& user, const std::filesystem::path& file, std::size_t results) {
+        saveAs(user, file);
+        QVERIFY(!user.window.isWindowModified());
+        const auto outputs = outputsOf(user.project);
+        QCOMPARE(outputs.size(), results);
+        user.menu("New Project");
+        QVERIFY(user.project.state() == ProjectState());
+        user.drop({file});
+        QVERIFY(outputsOf(user.project) == outputs);
+        QVERIFY(!user.window.isWindowModified());
+    }
+
+    static std::filesystem::path fixture() { return test::sourceFile("tests/ui/fixtures/format-1.ramify"); }
+
+    /// The fixture with one member changed.
+    static std::string fixtureWith(const std::string& member, const std::string& from, const std::string& to) {
+        const std::string bytes = readBytes(fixture());
+        ZipArchive archive("fixture", bytes);
+        std::map<std::string, std::string> members;
+        for (const char* name : {"project.json", "study.cbor", "inputs/1/tree.nwk", "inputs/2/traits.csv"}) {
+            members[name] = archive.read(name, {}).value_or("");
+        }
+        std::string& text = members[member];
+        for (std::size_t place = 0; (place = text.find(from, place)) != std::string::npos; place += to.size()) {
+            text.replace(place, from.size(), to);
+        }
+        members["inputs/1/../../xy"] = "outside";
+        return zipBytes("changed", members, {});
+    }
+
+private slots:
+    void everyKindOfResultReopensWithoutItsFiles() {
+        const test::ScratchFolder kept;
+        std::map<std::string, std::string> outputs;
+        {
+            test::WindowDriver user;
+            user.drop({user.file("genes.fa", test::smallAlignment(6))});
+            user.choose("substitution", "JC69");
+            user.choose("clock", "Strict");
+            user.type("cladeSampling", "10");
+            user.type("rateTrees", "2");
+            user.type("inferenceSeed", "5");
+            user.click("primary");
+            user.wait();
+            user.goTo("Rates");
+            user.type("sampleTrees", "2");
+            user.click("primary");
+            user.wait();
+            VERIFY_CONTAINS(user.text(), "pooled over 2");
+            verifyReopens(user, kept / "pooled.ramify", 3);
+
+            user.drop({user.file("trees.nwk", toNewick(test::yuleTree(40)) + '\n' + toNewick(test::yuleTree(30)))});
+            user.choose("treeChoice", "All 2");
+            user.choose("samplingKind", "Share");
+            user.type("sampling", "0.8");
+            user.project.runRates();
+            user.wait();
+            verifyReopens(user, kept / "batch.ramify", 3);
+
+            std::filesystem::copy(std::filesystem::canonical(findNetwork("bisse").folder), user.folder / "own");
+            user.drop({user.file("tree.nwk", toNewick(test::yuleTree(40))), user.file("traits.csv", twoTraits())});
+            user.choose("traitColumn", "size");
+            user.wait();
+            user.type("sampling", "60");
+            user.project.editSettings([](EstimateSettings& settings) { settings.seed = 9; });
+            user.project.chooseModel("bisse", (user.folder / "own").string());
+            user.project.setComparedModels({"bisse-null", "bisse"});
+            user.project.runRates();
+            user.project.runComparison();
+            user.goTo("All traits");
+            user.click("primary");
+            user.wait();
+            VERIFY_CONTAINS(user.text(), "Of 2 traits tested");
+            VERIFY_CONTAINS(user.text(), "seems to matter by chance");
+            VERIFY_CONTAINS(user.table("traits"), "2 habit|herb and woody|40|");
+            TreeSetWriter set(user.folder / "yule", {"lambda"});
+            for (int tree = 0; tree < 12; ++tree) {
+                set.add({test::yuleTree(20 + tree, tree, 0.1 + 0.01 * tree), {}, {1}, {0.1 + 0.01 * tree}});
+            }
+            set.commit();
+            user.goTo("Assess");
+            user.click("set");
+            user.giveFile(user.folder / "yule.tsv");
+            user.click("primary");
+            user.goTo("Train");
+            user.type("name", "later");
+            user.wait();
+            saveAs(user, kept / "all.ramify");
+            outputs = outputsOf(user.project);
+            QCOMPARE(outputs.size(), 6U);
+        }
+        test::WindowDriver other;
+        other.drop({kept / "all.ramify"});
+        QVERIFY(outputsOf(other.project) == outputs);
+        QVERIFY(other.shows("Rates") && other.enabled("saveReport") && !other.window.isWindowModified());
+        QVERIFY(other.window.windowTitle().startsWith("all.ramify"));
+        QCOMPARE(other.all("seed").front()->property("value").toInt(), 9);
+        QCOMPARE(other.all("network").front()->property("currentText").toString(), "own (yours)");
+        QCOMPARE(other.project.inference().choices().seed, 5U);
+        QVERIFY(other.project.inference().need().empty());
+        QCOMPARE(other.project.workbench().trainingChoices().name, "later");
+
+        const std::string estimates = other.table("estimates");
+        other.click("primary");
+        other.project.workbench().runAssessment();
+        other.wait();
+        QVERIFY(other.window.isWindowModified());
+        QCOMPARE(other.project.rates().error() + other.project.workbench().assessment().error(), "");
+        QCOMPARE(other.table("estimates"), estimates);
+    }
+
+    void aProjectOfFormat1Opens() {
+        test::WindowDriver user;
+        user.drop({fixture()});
+        VERIFY_CONTAINS(user.table("estimates"), "speciation rate in large|0.227 (0 to 0.797)|");
+        QVERIFY(user.shows("ancestral_states") && user.enabled("primary") && user.enabled("saveReport"));
+        QCOMPARE(user.project.settings().seed, 7U);
+        QCOMPARE(user.project.data().dataset()->traitName, "size");
+    }
+
+    void aRefusedFileLeavesTheStudyUntouched() {
+        test::WindowDriver user;
+        user.drop({fixture()});
+        const ProjectState before = user.project.state();
+        const std::string whole = readBytes(fixture());
+        std::string flipped = whole;
+        flipped[whole.size() / 2] ^= 1;
+        const std::vector<std::pair<std::string, const char*>> cases{
+            {"((a,b),c);", "is not a Ramify project"},
+            {whole.substr(0, whole.size() / 2), "cut short"},
+            {flipped, "damaged"},
+            {fixtureWith("project.json", "\"format_version\": 1", "\"format_version\": 2"), "has format version 2"},
+            {fixtureWith("study.cbor", "parents", "patents"), "a missing list"},
+            {fixtureWith("study.cbor", "tree.nwk", "../../xy"), "a path in the place of a file's name"},
+            {fixtureWith("study.cbor", "ancestral_states", "../../outside_it"), "a broken figure"}};
+        for (const auto& [bytes, cause] : cases) {
+            user.drop({user.file("bad.ramify", bytes)});
+            VERIFY_CONTAINS(user.text(), cause);
+            user.pressOk();
+            QVERIFY(user.project.state() == before && user.window.windowTitle().startsWith("format-1"));
+        }
+    }
+
+    void aKillOrAFullDiskDuringASaveLeavesTheEarlierFile() {
+        const test::ScratchFolder folder;
+        const std::string earlier = readBytes(fixture());
+        writeFile(folder / "mine.ramify", earlier);
+        ProjectState state = readProject(fixture(), folder / "cache", {});
+        state.settings.rates.seed = 8;
+        for (const bool killed : {true, false}) {
+            const pid_t child = fork();
+            if (child == 0) {
+                const rlimit limit{earlier.size() / 2, earlier.size() / 2};
+                setrlimit(RLIMIT_FSIZE, &limit);
+                std::signal(SIGXFSZ, killed ? +[](int) { std::raise(SIGKILL); } : SIG_IGN);
+                const std::string refusal =
+                    test::refusalOf([&] { writeProject(state, folder / "mine.ramify", false, {}); });
+                _exit(refusal.find("mine.ramify: cannot be written") == std::string::npos ? 1 : 0);
+            }
+            int status = 0;
+            waitpid(child, &status, 0);
+            QVERIFY(killed ? WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL : status == 0);
+            QVERIFY(readBytes(folder / "mine.ramify") == earlier);
+        }
+    }
+
+    void inputsThatChangedOrWentAreNoticed() {
+        test::WindowDriver user;
+        estimateOnOneTree(user);
+        user.file("tree.nwk", toNewick(test::yuleTree(30, 2)));
+        saveAs(user, user.folder / "mine.ramify");
+        QVERIFY(readProject(user.folder / "mine.ramify", user.folder / "cache", {}).results.at("rates").outOfDate);
+
+        std::filesystem::remove(user.folder / "tree.nwk");
+        user.menu("Save Project");
+        user.wait();
+        VERIFY_CONTAINS(user.text(), "may hold its last copy");
+        user.pressOk();
+        saveAs(user, user.folder / "other.ramify");
+        VERIFY_CONTAINS(user.text(), "without these inputs");
+    }
+
+    void unsavedWorkIsNotLostUnasked() {
+        test::WindowDriver user;
+        QVERIFY(!user.window.isWindowModified());
+        estimateOnOneTree(user);
+        const ProjectState before = user.project.state();
+        user.drop({user.file("other.nwk", toNewick(test::yuleTree(20)))});
+        user.click("keep");
+        user.drop({fixture()});
+        user.click("keep");
+        user.menu("New Project");
+        user.click("keep");
+        QVERIFY(!user.window.close());
+        user.click("save");
+        user.giveFile(user.file("not a folder", "") / "mine.ramify");
+        VERIFY_CONTAINS(user.text(), "cannot be created");
+        user.pressOk();
+        QVERIFY(user.project.state() == before && !user.window.close());
+        user.click("save");
+        user.giveFile(user.folder / "mine");
+        QVERIFY(!user.window.isVisible() && std::filesystem::exists(user.folder / "mine.ramify"));
+    }
+
+    void unsavedWorkIsOfferedOnlyOnceItsWindowIsGone() {
+        const test::ScratchFolder home;
+        std::string estimates;
+        {
+            test::WindowDriver first(home / "data");
+            estimateOnOneTree(first);
+            estimates = first.table("estimates");
+            QTRY_VERIFY_WITH_TIMEOUT(
+                std::ranges::any_of(std::filesystem::directory_iterator(home / "data/ramify/recovery"),
+                                    [&](const auto& file) {
+                                        return file.path().extension() == ".ramify" &&
+                                               !readProject(file, home / "read", {}).results.empty();
+                                    }),
+                30'000);
+            test::WindowDriver second(home / "data");
+            second.window.dialogs().offerRecovery();
+            QVERIFY(!second.shows("recover"));
+        }
+        {
+            test::WindowDriver next(home / "data");
+            next.window.dialogs().offerRecovery();
+            next.click("recover");
+            next.wait();
+            QCOMPARE(next.table("estimates"), estimates);
+            QVERIFY(next.window.isWindowModified() && next.enabled("primary") && !next.window.close());
+            next.click("discard");
+        }
+        QVERIFY(RecoverySlot::abandoned().empty());
+    }
+
+    void habitsAreRemembered() {
+        const test::ScratchFolder home;
+        {
+            test::WindowDriver user(home / "data");
+            user.drop({fixture()});
+            user.menu("Dark");
+            user.menu("Preferences…");
+            user.type("threads", "1");
+            user.click("findDevice");
+            user.wait();
+            VERIFY_CONTAINS(user.text(), "Networks run on: C");
+            user.pressOk();
+        }
+        test::WindowDriver user(home / "data");
+        QVERIFY(QApplication::palette().base().color().lightness() < 100);
+        QCOMPARE(Preferences().threads(), 1);
+        user.click("recentFile");
+        user.wait();
+        QVERIFY(user.shows("estimates"));
+        user.menu("Manual");
+        QVERIFY(user.window.findChild<QTextBrowser*>("manual")->toPlainText().contains("Projects"));
+    }
+
+    void aCladeOfTheTreeIsAnalysed() {
+        test::WindowDriver user;
+        user.drop({user.file("tree", "(((a:1,b:1):1,(c:1,d:1):1):1,(e:2,f:2):1);")});
+        emit user.all<DocumentView>().front()->cladeChosen({"a", "d"});
+        user.wait();
+        QCOMPARE(user.project.data().dataset()->tree.tipCount(), 4);
+    }
+
+    void onlyOldFoldersOfTheCacheArePruned() {
+        const test::ScratchFolder home;
+        qputenv("XDG_CACHE_HOME", (home / "cache").c_str());
+        const auto old = std::filesystem::file_time_type::clock::now() - std::chrono::days(31);
+        for (const std::string name : {"inferred-old", "inferred-new", "other"}) {
+            writeFile(cacheFolder() / name / "file", "");
+            std::filesystem::last_write_time(cacheFolder() / name, old);
+            if (name != "inferred-new") {
+                std::filesystem::last_write_time(cacheFolder() / name / "file", old);
+            }
+        }
+        QCOMPARE(pruneCache(), 1U);
+        QVERIFY(!std::filesystem::exists(cacheFolder() / "inferred-old"));
+    }
+};
+
+RAMIFY_TEST_WITH(ProjectTest, QApplication)
+#include "project_test.moc"

@@ -1,0 +1,77 @@
+#include "project/recovery_slot.h"
+
+#include "base/files.h"
+
+#include <QFile>
+#include <QFileInfo>
+#include <QStandardPaths>
+#include <QUuid>
+
+#include <algorithm>
+
+namespace ramify {
+namespace {
+
+std::filesystem::path recoveryFolder() {
+    return std::filesystem::path(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString()) /
+           "ramify" / "recovery";
+}
+
+std::filesystem::path originFile(const std::filesystem::path& copy) {
+    return copy.string() + ".origin";
+}
+
+} // namespace
+
+RecoverySlot::RecoverySlot()
+    : RecoverySlot(recoveryFolder() / (QUuid::createUuid().toString(QUuid::Id128).toStdString() + ".ramify")) {}
+
+RecoverySlot::RecoverySlot(std::filesystem::path file)
+    : m_file(std::move(file)), m_lock(QFile::decodeName(m_file.c_str()) + ".lock") {
+    // Writing the copy reports a folder that cannot be made.
+    std::error_code reportedLater;
+    std::filesystem::create_directories(m_file.parent_path(), reportedLater);
+    // A lock is then stale only when its process is gone, however old it is.
+    m_lock.setStaleLockTime(0);
+    m_lock.tryLock();
+}
+
+std::vector<std::shared_ptr<RecoverySlot>> RecoverySlot::abandoned() {
+    std::error_code absent;
+    const std::vector<std::filesystem::path> files(std::filesystem::directory_iterator(recoveryFolder(), absent), {});
+    std::vector<std::shared_ptr<RecoverySlot>> found;
+    for (const std::filesystem::path& file : files) {
+        // Taking and dropping the lock of a window that left no copy removes it.
+        if (file.extension() == ".lock" || file.extension() == ".ramify") {
+            std::shared_ptr<RecoverySlot> slot(
+                new RecoverySlot(file.extension() == ".lock" ? file.parent_path() / file.stem() : file));
+            if (slot->m_lock.isLocked() && std::filesystem::exists(slot->m_file, absent)) {
+                found.push_back(std::move(slot));
+            }
+        }
+    }
+    std::ranges::sort(found,
+                      [](const auto& first, const auto& second) { return first->written() > second->written(); });
+    return found;
+}
+
+QDateTime RecoverySlot::written() const {
+    return QFileInfo(m_file).lastModified();
+}
+
+std::filesystem::path RecoverySlot::origin() const {
+    QFile file(originFile(m_file));
+    return file.open(QIODevice::ReadOnly) ? file.readAll().toStdString() : "";
+}
+
+void RecoverySlot::setOrigin(const std::filesystem::path& project) const {
+    writeFile(originFile(m_file), project.string());
+}
+
+void RecoverySlot::clear() const {
+    std::error_code absent;
+    std::filesystem::remove(m_file, absent);
+    std::filesystem::remove(originFile(m_file), absent);
+}
+
+} // namespace ramify
