@@ -16,6 +16,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 
 using namespace ramify;
@@ -141,6 +142,11 @@ private slots:
             VERIFY_CONTAINS(user.text(), "Of 2 traits tested");
             VERIFY_CONTAINS(user.text(), "seems to matter by chance");
             VERIFY_CONTAINS(user.table("traits"), "2 habit|herb and woody|40|");
+            user.project.data().edit([](DataSettings& settings) { settings.traitColumn = "habit"; });
+            user.project.data().edit([](DataSettings& settings) { settings.traitColumn = "size"; });
+            QVERIFY(user.project.rates().outOfDate() && !user.project.traits().outOfDate());
+            user.wait();
+            user.project.runRates();
             TreeSetWriter set(user.folder / "yule", {"lambda"});
             for (int tree = 0; tree < 12; ++tree) {
                 set.add({test::yuleTree(20 + tree, tree, 0.1 + 0.01 * tree), {}, {1}, {0.1 + 0.01 * tree}});
@@ -321,6 +327,28 @@ private slots:
         QVERIFY(user.shows("estimates"));
         user.menu("Manual");
         QVERIFY(user.window.findChild<QTextBrowser*>("manual")->toPlainText().contains("Projects"));
+    }
+
+    void everySettingIsExplainedAndReachedByTab() {
+        test::WindowDriver user;
+        user.project.inference().openExample();
+        user.project.openExample(false);
+        user.wait();
+        for (const char* page : {"Data", "Tree sample", "Rates", "Checks", "Compare", "All traits", "Infer trees",
+                                 "Library", "Train", "Assess"}) {
+            user.goTo(page);
+            for (const QWidget* control : user.all("settings").front()->findChildren<QWidget*>()) {
+                const auto isA = [&](const char* kind) { return control->inherits(kind); };
+                if (!control->isVisible() || control->focusProxy() != nullptr ||
+                    std::ranges::none_of(
+                        std::array{"QAbstractButton", "QComboBox", "QSpinBox", "QLineEdit", "QListWidget"}, isA)) {
+                    continue;
+                }
+                const QString name = page + (' ' + control->objectName()) + ' ' + control->metaObject()->className();
+                QVERIFY2(!(control->toolTip() + control->parentWidget()->toolTip()).isEmpty(), qPrintable(name));
+                QVERIFY2((control->focusPolicy() & Qt::TabFocus) != 0, qPrintable(name));
+            }
+        }
     }
 
     void aCladeOfTheTreeIsAnalysed() {

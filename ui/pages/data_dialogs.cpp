@@ -55,6 +55,7 @@ void askForMergedStates(QWidget* parent, StudyData& study) {
         setChoices(*box, states, QString::fromStdString(merged.contains(state) ? merged.at(state) : state));
         QLabel* label = plainLabel(QString::fromStdString("State " + state + " counts as"));
         label->setFixedWidth(240);
+        box->setToolTip("States that count as the same one are analysed as one");
         form->addRow(label, box);
     }
     openFormDialog(parent, "Merge states", "Fewer states mean fewer rates to estimate, and more tips for each.",

@@ -240,6 +240,10 @@ void DataPage::refreshBanner() {
         m_banner->say(Tone::Fault,
                       errorSentence(obstacle->message) + "\nThe repair: " + withoutOptions(obstacle->repair), "Repair",
                       [this] { m_study.edit([](DataSettings& edited) { edited.repair = true; }); });
+    } else if (const JoinPreview* join = m_study.join(); obstacle != nullptr && join != nullptr && join->matched > 0 &&
+                                                         join->traitColumn.empty() && join->traitColumns.size() > 1) {
+        m_banner->say(Tone::Advice, errorSentence(m_study.need()), "Or test all traits",
+                      [this] { emit pageWanted("All traits"); });
     } else if (obstacle != nullptr) {
         m_banner->say(obstacle->kind == Obstacle::SeveralTrees ? Tone::Advice : Tone::Fault,
                       errorSentence(m_study.need()));

@@ -41,7 +41,7 @@ Project::Project() {
     });
     connect(&m_data, &StudyData::edited, &m_rates, &Task::invalidate);
     connect(&m_data, &StudyData::edited, &m_comparison, &Task::invalidate);
-    connect(&m_data, &StudyData::edited, &m_traits, &Task::invalidate);
+    connect(&m_data, &StudyData::editedForAnyTrait, &m_traits, &Task::invalidate);
     connect(&m_data, &StudyData::changed, this, &Project::followData);
     connect(&m_sample, &SampleRuns::burnInChanged, this, &Project::sampleChoiceChanged);
     connect(&m_data, &StudyData::alignmentFound, &m_inference, &InferenceRuns::open);
@@ -313,10 +313,9 @@ std::string Project::traitsNeed() const {
 void Project::runTraits() {
     EstimateSettings settings = settingsForAnyTrait(m_settings);
     settings.sampling = m_data.sampling();
-    DataSettings data = m_data.settings();
-    data.traitColumn.clear();
-    data.mergedStates.clear();
-    m_traits.run([data, settings](const Job& job) { return traitsDocument(estimateEachTrait(data, settings, job)); });
+    m_traits.run([data = forAnyTrait(m_data.settings()), settings](const Job& job) {
+        return traitsDocument(estimateEachTrait(data, settings, job));
+    });
 }
 
 void Project::openExample(bool analyse) {

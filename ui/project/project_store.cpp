@@ -4,6 +4,7 @@
 #include "project/project_file.h"
 
 #include <algorithm>
+#include <chrono>
 #include <utility>
 
 namespace ramify {
@@ -11,12 +12,13 @@ namespace {
 
 constexpr const char* savingProjectTitle = "Saving the project";
 constexpr const char* copyingTitle = "Keeping a copy";
+constexpr std::chrono::milliseconds leastCopyPause(2000);
 
 } // namespace
 
 ProjectStore::ProjectStore(Project& project) : m_project(project), m_saved(project.state()) {
     m_copyTimer.setSingleShot(true);
-    m_copyTimer.setInterval(2000);
+    m_copyTimer.setInterval(leastCopyPause);
     connect(&m_copyTimer, &QTimer::timeout, this, &ProjectStore::keepCopy);
     connect(&project, &Project::changed, this, &ProjectStore::changed);
     connect(this, &ProjectStore::changed, this, [this] {
@@ -109,15 +111,18 @@ void ProjectStore::keepCopy() {
     m_background->start(
         copyingTitle,
         [wanted, slot = m_slot, origin = m_file](const Job& job) {
+            const auto start = std::chrono::steady_clock::now();
             if (wanted) {
                 writeProject(*wanted, slot->file(), true, job);
                 slot->setOrigin(origin);
             } else {
                 slot->clear();
             }
-            return true;
+            return std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start);
         },
-        [](const auto&) {}, [this](const std::string& message) { emit copyFailed(message); });
+        // So that copying large inputs takes at most a tenth of one core from the analyses.
+        [this](const auto& taken) { m_copyTimer.setInterval(std::max(leastCopyPause, 10 * *taken)); },
+        [this](const std::string& message) { emit copyFailed(message); });
 }
 
 } // namespace ramify

@@ -49,6 +49,12 @@ void replaceTraits(DataSettings& settings, const std::filesystem::path& file) {
 
 } // namespace
 
+DataSettings forAnyTrait(DataSettings settings) {
+    settings.traitColumn.clear();
+    settings.mergedStates.clear();
+    return settings;
+}
+
 StudyData::StudyData(JobRunner& jobs, Guard guard) : m_jobs(jobs), m_guard(std::move(guard)) {
     connect(&jobs, &JobRunner::changed, this, &StudyData::changed);
 }
@@ -128,6 +134,11 @@ void StudyData::closeTraits() {
 }
 
 void StudyData::read() {
+    emit editedForAnyTrait();
+    startReading();
+}
+
+void StudyData::startReading() {
     m_current = false;
     m_error.clear();
     if (!m_settings.treeFile.empty()) {
@@ -181,7 +192,10 @@ void StudyData::edit(const std::function<void(DataSettings&)>& change) {
     if (otherTaxa || m_settings.clade != before.clade || (otherTrait && givenPerState(m_sampling))) {
         resetSampling();
     }
-    read();
+    if (forAnyTrait(m_settings) != forAnyTrait(before)) {
+        emit editedForAnyTrait();
+    }
+    startReading();
 }
 
 void StudyData::keepClade(const std::vector<std::string>& tips) {
@@ -211,6 +225,7 @@ bool StudyData::isSample() const {
 void StudyData::setSamplingChoice(const SamplingChoice& choice) {
     if (choice != m_sampling) {
         m_sampling = choice;
+        emit editedForAnyTrait();
         emit edited();
         emit changed();
     }

@@ -15,6 +15,9 @@ struct SamplingChoice {
     bool operator==(const SamplingChoice&) const = default;
 };
 
+/// Without the column and the merged states, which hold for one trait only.
+DataSettings forAnyTrait(DataSettings settings);
+
 /// What a project keeps of the data.
 struct DataChoices {
     DataSettings settings{};
@@ -95,12 +98,15 @@ signals:
     void replaced();
     /// Something changed that results depend on.
     void edited();
+    /// The same, unless it was only the table's column or its merged states.
+    void editedForAnyTrait();
     /// The sampling was set other than through setSamplingChoice().
     void samplingReset();
     /// Any of the state has changed.
     void changed();
 
 private:
+    void startReading();
     void replace(const DataSettings& settings);
     void useTrees(std::optional<std::size_t> index, bool oneByOne);
     void take(const std::shared_ptr<const Reading>& reading);

@@ -116,7 +116,7 @@ TextRows summaryFacts(const SampleSummary& summary) {
                   {"95% set, model", summarySetText(summary.modelSet)}};
     if (const auto& ages = summary.summary.ages; !ages.empty()) {
         rows.push_back(
-            {"Root age", fmt::format("{:.7g} (95% HPD {:.4g} to {:.4g}){}", ages.back().mean, ages.back().low,
+            {"Root age", fmt::format("{:.4g} (95% HPD {:.4g} to {:.4g}){}", ages.back().mean, ages.back().low,
                                      ages.back().high, summary.relativeAges ? ", in relative time" : "")});
     }
     if (const auto& agreement = summary.agreement) {
