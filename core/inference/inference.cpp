@@ -32,10 +32,21 @@ struct GivenTrees {
         if (files.empty()) {
             return;
         }
-        TreeSample like;
-        like.taxa = taxa;
-        like.rooted = rooted;
-        const TreeSample sample = readTreeSample(files, {.like = &like}, job);
+        const TreeSample sample = readTreeSample(files, {.unrooted = !rooted}, job);
+        std::vector<std::string> sorted = taxa;
+        std::ranges::sort(sorted);
+        std::vector<std::string> unshared;
+        std::ranges::set_symmetric_difference(sorted, sample.taxa, std::back_inserter(unshared));
+        if (!unshared.empty()) {
+            throw InputError({files.front().string()},
+                             fmt::format("the trees must have the alignment's taxa, but only one of them has {}.",
+                                         listed(unshared)));
+        }
+        if (rooted && !sample.rooted) {
+            throw InputError({files.front().string()},
+                             "has unrooted trees, and a clock needs rooted ones. Leave the file "
+                             "out: Ramify finds the likely trees itself.");
+        }
         std::vector<NodeId> numbers(2 * taxa.size() - 1);
         std::iota(numbers.begin(), numbers.end(), 0);
         std::ranges::sort(std::span(numbers).first(taxa.size()), {}, [&](NodeId taxon) { return taxa[taxon]; });
@@ -69,6 +80,12 @@ StoredFit startingFit(const InferenceSettings& settings) {
     return fit;
 }
 
+/// The result as it would be with one substitution model.
+struct Candidate {
+    InferenceResult result;
+    std::vector<DatingDoubt> doubts;
+};
+
 class TreeInference {
 public:
     TreeInference(const InferenceSettings& settings, const Job& job, const BoundListener& listener)
@@ -77,14 +94,18 @@ public:
           m_support(settings.support, m_data.taxa, settings.clock.has_value(), job.quiet()),
           m_reference(settings.against, m_data.taxa, settings.clock.has_value(), job.quiet()) {}
 
-    InferenceResult resultOf(const SubstitutionModel& model, const Job& job) const {
+    Candidate resultOf(const SubstitutionModel& model, const Job& job) const {
         const std::optional<ClockPrior> clock =
             m_settings.clock ? std::optional(ClockPrior(*m_settings.clock, m_data.taxa, model.parameterCount()))
                              : std::nullopt;
         const UnrootedPrior unrooted(m_data.patterns.taxonCount(), model.parameterCount());
         const TreePosterior posterior{m_data.patterns, model, clock ? static_cast<const TreePrior&>(*clock) : unrooted};
-        InferenceResult result;
+        Candidate candidate;
+        InferenceResult& result = candidate.result;
         result.notes = m_data.notes;
+        if (clock) {
+            candidate.doubts = doubtsOfSettings(m_data, model, *clock, m_settings.seed, job);
+        }
         auto fits = fitted(posterior, m_start, 0, job.part(0, 0.8, "Exploring trees"), result);
         const bool refits = !fits->checks().seedsAgree && m_settings.seeds > 1;
         if (refits) {
@@ -94,15 +115,18 @@ public:
         const WeightedTopologies reference{&m_reference.topologies, m_reference.weights, clock.has_value()};
         result.fits = {describeFits(*fits, reference.size() > 0 ? &reference : nullptr, m_settings.seed, last)};
         result.fits[0].refitted = refits;
+        const std::vector<const Phylogeny*> trees = fits->trees(mostWrittenTrees);
         if (clock) {
-            judgeCalibrations(*fits, *clock, result);
+            const double loglik = result.best().parameters.front().exact.median;
+            std::ranges::move(doubtsOfSample(trees, loglik, posterior, *clock, m_settings.seed, last),
+                              std::back_inserter(candidate.doubts));
+            std::ranges::move(notesOnCalibrations(trees, *clock), std::back_inserter(result.notes));
         }
         result.settings = m_settings;
         result.taxa = m_data.taxa.size();
         result.sites = m_data.sites;
         result.patterns = m_data.patterns.count();
         result.priors = trimmed(posterior.prior.description() + " " + model.describePrior());
-        const std::vector<const Phylogeny*> trees = fits->trees(mostWrittenTrees);
         result.trees = sampleNexus(trees, m_data.taxa, clock ? &*clock : nullptr, last);
         result.treeCount = trees.size();
         result.savedFit = fitBytes(fits->stored(m_data.taxa));
@@ -110,7 +134,7 @@ public:
             result.notes.push_back(fmt::format("Added {} to the saved fit.",
                                                listed({m_data.taxa.begin() + m_start.taxa.size(), m_data.taxa.end()})));
         }
-        return result;
+        return candidate;
     }
 
 private:
@@ -156,21 +180,29 @@ private:
 InferenceResult inferTrees(const InferenceSettings& settings, const Job& job, const BoundListener& listener) {
     assert(!settings.models.empty() && settings.seeds > 0 && settings.annealing >= 0 && settings.annealing < 1);
     const TreeInference inference(settings, job, listener);
-    InferenceResult best;
+    const auto evidence = [](const ModelFit& fit) { return fit.evidence.value; };
+    const auto richness = [](const ModelFit& fit) { return static_cast<double>(fit.model.parameterCount()); };
+    Candidate likeliest;
+    Candidate richest;
     std::vector<ModelFit> fits;
     const auto models = static_cast<double>(settings.models.size());
     for (const SubstitutionModel& model : settings.models) {
         const auto done = static_cast<double>(fits.size());
-        InferenceResult result = inference.resultOf(model, job.part(done / models, (done + 1) / models, "Fitting"));
-        fits.push_back(result.best());
-        if (best.fits.empty() || result.best().evidence.value > best.best().evidence.value) {
-            best = std::move(result);
+        const Candidate candidate = inference.resultOf(model, job.part(done / models, (done + 1) / models, "Fitting"));
+        fits.push_back(candidate.result.best());
+        if (done == 0 || evidence(fits.back()) > evidence(likeliest.result.best())) {
+            likeliest = candidate;
+        }
+        if (done == 0 || richness(fits.back()) > richness(richest.result.best())) {
+            richest = candidate;
         }
     }
-    std::ranges::stable_sort(fits, std::greater(), [](const ModelFit& fit) { return fit.evidence.value; });
-    best.fits = std::move(fits);
-    judgeInference(best);
-    return best;
+    const bool comparable = std::ranges::all_of(fits, &ModelFit::evidenceReliable);
+    std::ranges::stable_sort(fits, std::greater(), comparable ? +evidence : +richness);
+    auto& [result, doubts] = comparable ? likeliest : richest;
+    result.fits = std::move(fits);
+    judgeInference(result, doubts);
+    return std::move(result);
 }
 
 void discardCheckpoints(const InferenceSettings& settings) {

@@ -101,12 +101,14 @@ struct ModelFit {
 
 struct InferenceResult {
     const ModelFit& best() const { return fits.front(); }
+    /// The seeds began from one earlier fit, and so are not wholly independent.
+    bool sharedStarts() const { return best().refitted || !settings.start.empty(); }
 
     InferenceSettings settings;
     std::size_t taxa = 0;
     std::size_t sites = 0;
     std::size_t patterns = 0;
-    /// The highest evidence first.
+    /// The highest evidence first; or the most parameters, if any evidence is unreliable.
     std::vector<ModelFit> fits;
     /// The rest is of the best model.
     std::string priors;

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <map>
 #include <numeric>
 
@@ -14,12 +15,14 @@ namespace ramify {
 namespace {
 
 /// Fewer shared sites cannot tell a relative from chance.
-constexpr double fewestSharedSites = 100;
+constexpr double fewestSharedSites = 30;
+/// In standard deviations of the likeness of unrelated sequences.
+constexpr double leastSurprise = 3.5;
 /// Of the way from the agreement that chance gives to full agreement. It is that of 1.4 substitutions per site.
 constexpr double leastLikeness = 0.15;
 
 /// Nothing if they share too few sites.
-std::optional<double> likeness(const SitePatterns& patterns, NodeId first, NodeId second) {
+std::optional<bool> areAlike(const SitePatterns& patterns, NodeId first, NodeId second) {
     std::array<std::array<double, 4>, 2> counts{};
     double shared = 0;
     double same = 0;
@@ -35,12 +38,33 @@ std::optional<double> likeness(const SitePatterns& patterns, NodeId first, NodeI
         }
     }
     const double chance = std::inner_product(counts[0].begin(), counts[0].end(), counts[1].begin(), 0.0) / shared;
-    return shared >= fewestSharedSites && chance < shared ? std::optional((same - chance) / (shared - chance))
-                                                          : std::nullopt;
+    if (shared < fewestSharedSites || chance >= shared) {
+        return std::nullopt;
+    }
+    const double spread = std::sqrt(chance / shared / (shared - chance));
+    return (same - chance) / (shared - chance) >= std::max(leastLikeness, leastSurprise * spread);
+}
+
+/// Numbers the groups within which a chain of like pairs leads from each sequence to each other.
+std::vector<NodeId> likeGroups(const SitePatterns& patterns, const Job& job) {
+    std::vector<NodeId> groups(patterns.taxonCount());
+    for (NodeId taxon = 0; taxon < patterns.taxonCount(); ++taxon) {
+        job.throwIfCancelled();
+        groups[taxon] = taxon;
+        for (NodeId other = 0; other < taxon; ++other) {
+            if (groups[other] != groups[taxon] && areAlike(patterns, taxon, other).value_or(false)) {
+                std::replace(groups.begin(), groups.begin() + taxon + 1, NodeId{groups[taxon]}, NodeId{groups[other]});
+            }
+        }
+    }
+    return groups;
 }
 
 void refuseStrangers(const SequenceData& data, const std::string& file, const Job& job) {
     const SitePatterns& patterns = data.patterns;
+    const std::vector<NodeId> groups = likeGroups(patterns, job);
+    const NodeId largest =
+        *std::ranges::max_element(groups, {}, [&](NodeId group) { return std::ranges::count(groups, group); });
     std::vector<std::string> empty;
     std::vector<std::string> unlike;
     for (NodeId taxon = 0; taxon < patterns.taxonCount(); ++taxon) {
@@ -49,11 +73,11 @@ void refuseStrangers(const SequenceData& data, const std::string& file, const Jo
                         [](BaseSet bases) { return bases == anyBase; })) {
             empty.push_back(data.taxa[taxon]);
         }
-        std::optional<double> best;
-        for (NodeId other = 0; other < patterns.taxonCount() && best.value_or(0) < leastLikeness; ++other) {
-            best = other == taxon ? best : std::max(best, likeness(patterns, taxon, other));
+        bool compared = false;
+        for (NodeId other = 0; other < patterns.taxonCount() && groups[taxon] != largest && !compared; ++other) {
+            compared = groups[other] == largest && areAlike(patterns, taxon, other).has_value();
         }
-        if (best.value_or(1) < leastLikeness) {
+        if (compared) {
             unlike.push_back(data.taxa[taxon]);
         }
     }
@@ -63,11 +87,10 @@ void refuseStrangers(const SequenceData& data, const std::string& file, const Jo
                                              listed(empty)));
     }
     if (!unlike.empty()) {
-        throw InputError({file},
-                         fmt::format("the sequences do not seem to be aligned: hardly more bases than by chance "
-                                     "match any other sequence's in {}. Align them, with MAFFT or MUSCLE for "
-                                     "example, and check that all are of the same gene and strand.",
-                                     listed(unlike)));
+        throw InputError({file}, fmt::format("the sequences do not seem to be aligned: in {}, hardly more bases match "
+                                             "the others' than by chance. Align them, with MAFFT or MUSCLE for "
+                                             "example, and check that all are of the same gene and strand.",
+                                             listed(unlike)));
     }
 }
 

@@ -1,8 +1,5 @@
 #include "inference/verdict.h"
 
-#include "base/error.h"
-#include "base/quantile.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -31,20 +28,29 @@ std::string verdictOnSample(const InferenceResult& result) {
                            "{:.0f} independent draws. {}",
                            checks.slowest, checks.leastEffectiveSize, remedy);
     }
+    const std::string_view caveat =
+        seeds == 1 ? " Only a second seed could show that a group of likely trees was missed."
+        : result.sharedStarts()
+            ? " The runs shared their starting points, so both could have missed a group of likely trees."
+            : "";
     return fmt::format("The trees can be trusted, given the model: {} agree on the support of every clade to within "
                        "{:.2f}, and the sample is worth at least {:.0f} independent draws.{}",
                        runs, std::ceil(100 * checks.largestSplitGap) / 100, std::floor(checks.leastEffectiveSize),
-                       seeds == 1 ? " Only a second seed could show that a group of likely trees was missed." : "");
+                       caveat);
 }
 
 } // namespace
 
-void judgeInference(InferenceResult& result) {
+void judgeInference(InferenceResult& result, const std::vector<DatingDoubt>& doubts) {
     const ModelFit& best = result.best();
-    result.trusted = best.checks.passed();
-    result.verdict = verdictOnSample(result);
-    if (!result.trusted) {
-        result.warnings.emplace_back(best.checks.seedsAgree ? "low-ess" : "seeds-disagree", result.verdict);
+    const auto grave = std::ranges::find(doubts, true, &DatingDoubt::grave);
+    result.trusted = best.checks.passed() && grave == doubts.end();
+    result.verdict = grave == doubts.end() ? verdictOnSample(result) : "Do not rely on these trees. " + grave->message;
+    for (const DatingDoubt& doubt : doubts) {
+        result.warnings.emplace_back(doubt.code, doubt.message);
+    }
+    if (!best.checks.passed()) {
+        result.warnings.emplace_back(best.checks.seedsAgree ? "low-ess" : "seeds-disagree", verdictOnSample(result));
     }
     for (ModelFit& fit : result.fits) {
         fit.logBayesFactor =
@@ -53,8 +59,10 @@ void judgeInference(InferenceResult& result) {
             result.warnings.emplace_back(
                 "evidence-unreliable",
                 fmt::format("The marginal likelihood of {} may be far off, as the variational fit and the posterior "
-                            "have little in common; do not use it for a Bayes factor. The trees do not depend on it.",
-                            fit.model.name()));
+                            "have little in common; do not use it for a Bayes factor. {}",
+                            fit.model.name(),
+                            result.fits.size() > 1 ? "The trees are therefore those of the richest model."
+                                                   : "The trees do not depend on it."));
         }
     }
     if (best.outsideSupport > notableOutsideShare) {
@@ -68,46 +76,6 @@ void judgeInference(InferenceResult& result) {
     }
     if (result.settings.priorOnly) {
         result.warnings.emplace_back("prior-only", "The sequences were left out, so these trees show only the priors.");
-    }
-}
-
-void judgeCalibrations(const SeedFits& fits, const ClockPrior& clock, InferenceResult& result) {
-    const ClockSettings& settings = clock.settings();
-    const std::vector<const Phylogeny*> trees = fits.trees();
-    const auto judge = [&](const std::string& name, const AgePrior& prior, const auto& nodeOf) {
-        std::vector<double> ages(trees.size());
-        std::ranges::transform(trees, ages.begin(), [&](const Phylogeny* tree) {
-            return tree->heights[nodeOf(*tree)] / clock.clockRate(*tree);
-        });
-        std::ranges::sort(ages);
-        if (!prior.allows(ages.front()) || !prior.allows(ages.back())) {
-            throw InputError(fmt::format("the age of {} cannot be {} in a tree that meets the other calibrations. "
-                                         "Change or remove one of them.",
-                                         name, prior.description()));
-        }
-        if (const double median = quantileOfSorted(ages, 0.5);
-            median < prior.quantile(0.025) || median > prior.quantile(0.975)) {
-            result.warnings.emplace_back(
-                "calibration-conflict",
-                fmt::format(
-                    "The sequences and the other settings put the age of {} at {:.4g}, at the edge of its prior "
-                    "({}) or beyond. Check that calibration, and the clock.",
-                    name, median, prior.description()));
-        }
-    };
-    if (settings.rootAge) {
-        judge("the root", *settings.rootAge, [&](const Phylogeny& tree) { return clock.crownOf(tree); });
-    }
-    for (std::size_t index = 0; index < settings.calibrations.size(); ++index) {
-        const Calibration& calibration = settings.calibrations[index];
-        const auto nodeOf = [&](const Phylogeny& tree) { return clock.calibratedNodes(tree)[index]; };
-        judge(calibration.name(), calibration.age, nodeOf);
-        std::vector<double> sizes(trees.size());
-        std::ranges::transform(trees, sizes.begin(),
-                               [&](const Phylogeny* tree) { return tree->innerNodesFrom(nodeOf(*tree)).size() + 1; });
-        std::ranges::sort(sizes);
-        result.notes.push_back(fmt::format("calibration_{} is the age of {}, which in the median tree has {} tips.",
-                                           index + 1, calibration.name(), sizes[sizes.size() / 2]));
     }
 }
 

@@ -20,20 +20,6 @@ constexpr double medianDivergence = 0.1;
 constexpr double divergenceLogSd = 2;
 constexpr double meanRateSpread = 1.0 / 3;
 
-NodeId ancestorOf(const Phylogeny& tree, std::span<const NodeId> taxa) {
-    std::vector<char> reached(tree.parents.size());
-    NodeId ancestor = taxa.front();
-    for (NodeId node : taxa) {
-        for (; node != noNode && reached[node] == 0; node = tree.parents[node]) {
-            reached[node] = 1;
-        }
-        if (node != noNode && tree.heights[node] > tree.heights[ancestor]) {
-            ancestor = node;
-        }
-    }
-    return ancestor;
-}
-
 } // namespace
 
 ClockPrior::ClockPrior(ClockSettings settings, const std::vector<std::string>& taxa, std::size_t substitutionParameters)
@@ -82,8 +68,9 @@ double ClockPrior::clockRate(const Phylogeny& tree) const {
 }
 
 std::vector<NodeId> ClockPrior::calibratedNodes(const Phylogeny& tree) const {
-    std::vector<NodeId> nodes(m_taxa.calibrated.size());
-    std::ranges::transform(m_taxa.calibrated, nodes.begin(), [&](const auto& taxa) { return ancestorOf(tree, taxa); });
+    std::vector<NodeId> nodes(m_settings.calibrations.size());
+    std::ranges::transform(std::span(m_taxa.dated).first(nodes.size()), nodes.begin(),
+                           [&](const DatedClade& clade) { return tree.ancestorOf(clade.taxa); });
     return nodes;
 }
 

@@ -15,6 +15,7 @@ public:
     ClockPrior(ClockSettings settings, const std::vector<std::string>& taxa, std::size_t substitutionParameters);
 
     const ClockSettings& settings() const { return m_settings; }
+    const ClockTaxa& taxa() const { return m_taxa; }
     bool relaxed() const { return m_settings.relaxed; }
     /// Places among the tree's parameters, where there are such.
     std::size_t firstParameter() const { return m_growth; }
@@ -25,8 +26,6 @@ public:
     NodeId crownOf(const Phylogeny& tree) const;
     /// A height over this is an age.
     double clockRate(const Phylogeny& tree) const;
-    /// For each calibration, the node that it dates.
-    std::vector<NodeId> calibratedNodes(const Phylogeny& tree) const;
 
     std::string description() const override;
     std::vector<NamedValue> report(const Phylogeny& tree) const override;
@@ -52,6 +51,7 @@ private:
         std::span<double> parameters;
     };
 
+    std::vector<NodeId> calibratedNodes(const Phylogeny& tree) const;
     /// Flags the outgroup and all its ancestors.
     std::vector<char> outsideNodes(const Phylogeny& tree) const;
     /// The net rate times the crown age.

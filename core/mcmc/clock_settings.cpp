@@ -33,19 +33,12 @@ std::vector<NodeId> numbersOfTaxa(const std::vector<std::string>& names, const s
     return numbers;
 }
 
-struct DatedClade {
-    std::string name;
-    std::vector<NodeId> taxa;
-    AgePrior age;
-    bool isCrown = false;
-};
-
 /// Whether the ancestor of `inner` is that of `outer` or descends from it, in every tree that the settings allow.
 bool liesWithin(const DatedClade& inner, const DatedClade& outer, const std::vector<NodeId>& outgroup) {
     const auto isOutside = [&](NodeId taxon) { return std::ranges::binary_search(outgroup, taxon); };
     const bool spansIngroup = std::ranges::any_of(outer.taxa, isOutside) && !std::ranges::all_of(outer.taxa, isOutside);
     return std::ranges::all_of(inner.taxa, [&](NodeId taxon) {
-        return std::ranges::binary_search(outer.taxa, taxon) || ((outer.isCrown || spansIngroup) && !isOutside(taxon));
+        return std::ranges::binary_search(outer.taxa, taxon) || (spansIngroup && !isOutside(taxon));
     });
 }
 
@@ -80,28 +73,26 @@ ClockTaxa::ClockTaxa(const ClockSettings& settings, const std::vector<std::strin
     if (taxa.size() < outgroup.size() + 3) {
         throw InputError("the outgroup must leave at least 3 sequences in the ingroup.");
     }
-    std::vector<DatedClade> clades;
+    for (NodeId taxon = 0; taxon < std::ssize(taxa); ++taxon) {
+        if (!std::ranges::binary_search(outgroup, taxon)) {
+            ingroup.push_back(taxon);
+        }
+    }
     for (const Calibration& calibration : settings.calibrations) {
-        calibration.age.check();
-        calibrated.push_back(numbersOfTaxa(calibration.tips, taxa, "a calibration"));
-        if (calibrated.back().size() < 2) {
+        dated.push_back({calibration.name(), numbersOfTaxa(calibration.tips, taxa, "a calibration"), calibration.age});
+        if (dated.back().taxa.size() < 2) {
             throw InputError(fmt::format("a calibration dates the ancestor of two or more tips, but one names only {}. "
                                          "Tips themselves are of the present.",
                                          calibration.tips.empty() ? "an age" : listed(calibration.tips)));
         }
-        clades.push_back({calibration.name(), calibrated.back(), calibration.age});
     }
     if (settings.rootAge) {
-        settings.rootAge->check();
-        DatedClade crown{outgroup.empty() ? "the root" : "the root of the ingroup", {}, *settings.rootAge, true};
-        for (NodeId taxon = 0; taxon < std::ssize(taxa); ++taxon) {
-            if (!std::ranges::binary_search(outgroup, taxon)) {
-                crown.taxa.push_back(taxon);
-            }
-        }
-        clades.push_back(std::move(crown));
+        dated.push_back({outgroup.empty() ? "the root" : "the root of the ingroup", ingroup, *settings.rootAge});
     }
-    refuseContradictions(clades, outgroup);
+    for (const DatedClade& clade : dated) {
+        clade.age.check();
+    }
+    refuseContradictions(dated, outgroup);
 }
 
 } // namespace ramify

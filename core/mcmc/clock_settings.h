@@ -35,14 +35,22 @@ struct ClockSettings {
     std::vector<std::string> outgroup = {};
 };
 
+struct DatedClade {
+    std::string name;
+    std::vector<NodeId> taxa;
+    AgePrior age;
+};
+
 /// The taxa that the settings name, by number.
 struct ClockTaxa {
     /// Unknown names, impossible numbers and calibrations that contradict each other are InputErrors.
     ClockTaxa(const ClockSettings& settings, const std::vector<std::string>& taxa);
 
-    /// Each list is ascending.
+    /// Each list of taxa is ascending.
     std::vector<NodeId> outgroup;
-    std::vector<std::vector<NodeId>> calibrated;
+    std::vector<NodeId> ingroup;
+    /// Those of the calibrations, and then the ingroup if the root's age has a prior.
+    std::vector<DatedClade> dated;
 };
 
 } // namespace ramify

@@ -45,14 +45,15 @@ Parsimony::Word Parsimony::merged(const Word& a, const Word& b) {
     return sets;
 }
 
-void Parsimony::scan(const Phylogeny& tree, std::span<const NodeId> downwards) {
-    for (auto node = downwards.rbegin(); node != downwards.rend(); ++node) {
-        const auto [left, right] = tree.children(*node);
+void Parsimony::scan(const Phylogeny& tree, std::span<const NodeId> upwards) {
+    for (const NodeId node : upwards) {
+        const auto [left, right] = tree.children(node);
         for (std::size_t word = 0; word < m_words; ++word) {
-            m_below[*node * m_words + word] = merged(m_below[left * m_words + word], m_below[right * m_words + word]);
+            m_below[node * m_words + word] = merged(m_below[left * m_words + word], m_below[right * m_words + word]);
         }
     }
-    for (const NodeId node : downwards) {
+    for (std::size_t place = upwards.size(); place-- > 0;) {
+        const NodeId node = upwards[place];
         for (const NodeId child : tree.children(node)) {
             const NodeId sister = tree.sister(child);
             for (std::size_t word = 0; word < m_words; ++word) {

@@ -10,9 +10,9 @@ class Parsimony {
 public:
     explicit Parsimony(const SitePatterns& patterns);
 
-    /// Finds the state sets at both ends of every branch. The tree may lack some taxa: `downwards` has the inner nodes
-    /// that it holds, each before its children.
-    void scan(const Phylogeny& tree, std::span<const NodeId> downwards);
+    /// Finds the state sets at both ends of every branch. The tree may lack some taxa: `upwards` has the inner nodes
+    /// that it holds, each after its children.
+    void scan(const Phylogeny& tree, std::span<const NodeId> upwards);
     /// The changes that a further taxon would add on the branch above a node.
     int costOfJoining(NodeId taxon, NodeId node) const;
 

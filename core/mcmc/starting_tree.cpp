@@ -49,14 +49,14 @@ public:
     }
 
     bool add(NodeId taxon, double whim) {
-        const std::vector<NodeId> downwards = m_tree.innerNodesFrom(m_tree.root());
-        m_parsimony.scan(m_tree, downwards);
-        for (auto node = downwards.rbegin(); node != downwards.rend(); ++node) {
-            m_outside[*node] = std::max(m_outside[m_tree.children(*node)[0]], m_outside[m_tree.children(*node)[1]]);
+        const std::vector<NodeId> upwards = m_tree.innerNodesUpwards();
+        m_parsimony.scan(m_tree, upwards);
+        for (const NodeId node : upwards) {
+            m_outside[node] = std::max(m_outside[m_tree.children(node)[0]], m_outside[m_tree.children(node)[1]]);
         }
         NodeId best = noNode;
         double least = HUGE_VAL;
-        for (const NodeId parent : downwards) {
+        for (const NodeId parent : upwards) {
             for (const NodeId node : m_tree.children(parent)) {
                 const bool keepsIngroup = m_outside[taxon] != 0 ? m_outside[parent] != 0 : m_outside[node] == 0;
                 const double cost =
@@ -110,19 +110,19 @@ double levelHeights(Phylogeny& tree) {
     std::vector<double> tips(tree.lengths.size(), 1);
     std::vector<double> squares(tips.size());
     tree.heights.assign(tips.size(), 0);
-    const std::vector<NodeId> downwards = tree.innerNodesFrom(tree.root());
-    for (auto node = downwards.rbegin(); node != downwards.rend(); ++node) {
-        const auto [left, right] = tree.children(*node);
+    const std::vector<NodeId> upwards = tree.innerNodesUpwards();
+    for (const NodeId node : upwards) {
+        const auto [left, right] = tree.children(node);
         double gap = tree.heights[left] + tree.lengths[left] - tree.heights[right] - tree.lengths[right];
-        if (*node == tree.root()) {
+        if (node == tree.root()) {
             const double shift = std::clamp(gap / 2, -0.9 * tree.lengths[right], 0.9 * tree.lengths[left]);
             tree.lengths[left] -= shift;
             tree.lengths[right] += shift;
             gap -= 2 * shift;
         }
-        tips[*node] = tips[left] + tips[right];
-        tree.heights[*node] = tree.heights[right] + tree.lengths[right] + gap * tips[left] / tips[*node];
-        squares[*node] = squares[left] + squares[right] + gap * gap * tips[left] * tips[right] / tips[*node];
+        tips[node] = tips[left] + tips[right];
+        tree.heights[node] = tree.heights[right] + tree.lengths[right] + gap * tips[left] / tips[node];
+        squares[node] = squares[left] + squares[right] + gap * gap * tips[left] * tips[right] / tips[node];
     }
     return squares.back() / tips.back();
 }
@@ -172,10 +172,10 @@ void dateRoughly(Phylogeny& tree, const std::function<bool(const Phylogeny&)>& i
             tree = std::move(rooted);
         }
     }
-    const std::vector<NodeId> downwards = tree.innerNodesFrom(tree.root());
+    const std::vector<NodeId> upwards = tree.innerNodesUpwards();
     const double shortest = tree.heights.back() / tree.root();
-    for (auto node = downwards.rbegin(); node != downwards.rend(); ++node) {
-        tree.heights[*node] = std::max(tree.heights[*node], tree.floorOf(*node) + shortest);
+    for (const NodeId node : upwards) {
+        tree.heights[node] = std::max(tree.heights[node], tree.floorOf(node) + shortest);
     }
 }
 

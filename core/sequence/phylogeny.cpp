@@ -1,5 +1,6 @@
 #include "sequence/phylogeny.h"
 
+#include <algorithm>
 #include <numeric>
 #include <utility>
 
@@ -22,6 +23,26 @@ std::vector<NodeId> Phylogeny::innerNodesFrom(NodeId top) const {
         }
     }
     return order;
+}
+
+std::vector<NodeId> Phylogeny::innerNodesUpwards() const {
+    std::vector<NodeId> order = innerNodesFrom(root());
+    std::ranges::reverse(order);
+    return order;
+}
+
+NodeId Phylogeny::ancestorOf(std::span<const NodeId> taxa) const {
+    std::vector<char> reached(parents.size());
+    NodeId ancestor = taxa.front();
+    for (NodeId node : taxa) {
+        for (; node != noNode && reached[node] == 0; node = parents[node]) {
+            reached[node] = 1;
+        }
+        if (node != noNode && heights[node] > heights[ancestor]) {
+            ancestor = node;
+        }
+    }
+    return ancestor;
 }
 
 void Phylogeny::replaceChild(NodeId parent, NodeId child, NodeId replacement) {

@@ -27,6 +27,10 @@ struct Phylogeny {
 
     /// The inner nodes at or below `top`, each before its children.
     std::vector<NodeId> innerNodesFrom(NodeId top) const;
+    /// All that hang from the root, each after its children.
+    std::vector<NodeId> innerNodesUpwards() const;
+    /// The last common ancestor of some taxa of a dated tree.
+    NodeId ancestorOf(std::span<const NodeId> taxa) const;
 
     /// Lets two nodes with different parents change places, with all that is below them.
     void exchange(NodeId first, NodeId second);

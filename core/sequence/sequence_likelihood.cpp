@@ -25,11 +25,11 @@ double sequenceLoglik(const SitePatterns& patterns, const SubstitutionModel& mod
     const SubstitutionProcess process(model, tree.parameters);
     const sites::Mixture mixture = process.mixture();
     const std::size_t nodes = tree.lengths.size();
-    const std::vector<NodeId> downwards = tree.innerNodesFrom(tree.root());
+    const std::vector<NodeId> upwards = tree.innerNodesUpwards();
     std::vector<sites::Transition> transitions;
     std::vector<sites::Join> joins;
     transitions.reserve(mixture.categories * nodes);
-    joins.reserve(mixture.categories * downwards.size());
+    joins.reserve(mixture.categories * upwards.size());
     // A lower bound of each node's largest partial likelihood spares most nodes the rescaling.
     std::vector<float> bounds(nodes, 1);
     for (int category = 0; category < mixture.categories; ++category) {
@@ -37,14 +37,14 @@ double sequenceLoglik(const SitePatterns& patterns, const SubstitutionModel& mod
             transitions.push_back(process.transition(tree.lengths[node], category));
         }
         transitions.push_back(process.equilibrium());
-        for (auto node = downwards.rbegin(); node != downwards.rend(); ++node) {
-            const auto [left, right] = tree.children(*node);
+        for (const NodeId node : upwards) {
+            const auto [left, right] = tree.children(node);
             const Shrinkage first = shrinkageOf(transitions[category * nodes + left], mixture.equalRates);
             const Shrinkage second = shrinkageOf(transitions[category * nodes + right], mixture.equalRates);
             const float bound =
                 bounds[left] * bounds[right] * std::max(first.ofLargest * second.ofAny, first.ofAny * second.ofLargest);
-            joins.push_back({*node, {left, right}, bound < sites::leastPartial});
-            bounds[*node] = joins.back().rescale ? 1 : bound;
+            joins.push_back({node, {left, right}, bound < sites::leastPartial});
+            bounds[node] = joins.back().rescale ? 1 : bound;
         }
     }
     std::vector<double> byTransitions(slopes == nullptr ? 0 : transitions.size() * mixture.slopeCount());

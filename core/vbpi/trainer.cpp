@@ -108,9 +108,9 @@ void Trainer::addPointGradient(Trial& trial, double weight) {
     std::vector<double> byNoise(draw.noise.begin(), draw.noise.begin() + shared);
     for (std::size_t index = draw.point.size(); index-- > 0;) {
         const bool isShared = index < shared;
-        const auto [ofClock, gap] =
+        const Approximation::ClockTerm clock =
             index < firstOnClock ? Approximation::ClockTerm{0, 0} : draw.clockTerms[index - firstOnClock];
-        const double own = 1 - ofClock;
+        const double own = 1 - clock.weight;
         const double deviation = draw.deviations[index];
         const double scale = deviation / std::sqrt(std::max(own, 1e-6));
         const double byDensity = (isShared ? byNoise[index] : draw.noise[index]) / deviation;
@@ -122,7 +122,7 @@ void Trainer::addPointGradient(Trial& trial, double weight) {
         }
         const auto addMeanAndDeviation = [&](std::size_t mean, std::size_t logDeviation) {
             add(mean, pull, scale);
-            add(logDeviation, pull * (deviation * draw.noise[index] + 2 * ofClock * gap), 0.5);
+            add(logDeviation, pull * (deviation * draw.noise[index] + 2 * clock.weight * clock.gap), 0.5);
         };
         if (isShared) {
             addMeanAndDeviation(m_fit.meanIndex(index), slopes + index);

@@ -75,8 +75,10 @@ inline Alignment simulateAlignment(const Phylogeny& tree, const SubstitutionValu
                 const auto wait = [&] {
                     return random.exponential() / std::reduce(rates[base].begin(), rates[base].end());
                 };
-                for (double time = wait(); time < tree.lengths[node]; time += wait()) {
+                double time = wait();
+                while (time < tree.lengths[node]) {
                     base = drawn(rates[base]);
+                    time += wait();
                 }
             }
         }

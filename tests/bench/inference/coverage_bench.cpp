@@ -34,6 +34,7 @@ Truth drawTruth(NodeId tips, bool relaxed, Random& random) {
     const double scale = sampling * speciation / net;
     const double belowCrown = 1 - 1 / (1 + scale * std::expm1(net * crown));
     std::vector<std::pair<double, NodeId>> gaps;
+    gaps.reserve(tips - 1);
     for (NodeId gap = 0; gap < tips - 1; ++gap) {
         gaps.emplace_back(std::log1p((1 / (1 - belowCrown * random.uniform()) - 1) / scale) / net, gap);
     }

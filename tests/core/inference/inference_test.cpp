@@ -94,9 +94,11 @@ private slots:
         };
         VERIFY_CONTAINS(refusal(withoutLast(simulated(), 5)), "has 3 sequences");
         Alignment alignment = simulated();
-        std::ranges::rotate(alignment.sequences[4], alignment.sequences[4].begin() + 7);
+        for (auto& sequence : std::span(alignment.sequences).subspan(4, 2)) {
+            std::rotate(sequence.begin(), sequence.begin() + 7, sequence.end());
+        }
         VERIFY_CONTAINS(refusal(alignment), "do not seem to be aligned");
-        VERIFY_CONTAINS(refusal(alignment), "in t5.");
+        VERIFY_CONTAINS(refusal(alignment), "t5 and t6");
         std::ranges::fill(alignment.sequences[4], gapBase);
         VERIFY_CONTAINS(refusal(alignment), "missing data is given for t5");
     }
@@ -187,10 +189,25 @@ private slots:
         const CredibleValue age = parameter(result, "root_age").exact;
         QVERIFY(age.low < 7 && age.high > 7 && age.high < 1.6 * age.low);
         VERIFY_NEAR(summaryOf(result).summary.ages.back().mean, age.median, 0.1);
+    }
 
-        clock.rootAge = AgePrior::parse("normal:30,1");
-        settings.clock = clock;
-        QCOMPARE(inferTrees(settings, {}).warnings.at(0).first, "calibration-conflict");
+    void distrustsSettingsThatTheSequencesContradict() {
+        const auto objection = [&](const Alignment& alignment, const ClockSettings& clock) {
+            InferenceSettings settings = settingsFor(alignment);
+            settings.clock = clock;
+            const InferenceResult result = inferTrees(settings, {});
+            return result.trusted ? "" : result.warnings.at(0).first + ": " + result.verdict;
+        };
+        VERIFY_CONTAINS(objection(simulated(), {.relaxed = true, .outgroup = {"t2"}}), "outgroup-inside: Do not rely");
+        ClockSettings clock{.rootAge = AgePrior::parse("uniform:90,110")};
+        clock.calibrations = {{{"t1", "t4"}, AgePrior::parse("uniform:3.9,4.1")}};
+        VERIFY_CONTAINS(objection(simulated(), clock), "calibration-conflict");
+        clock.rootAge = AgePrior::parse("uniform:9e6,11e6");
+        VERIFY_CONTAINS(test::refusalOf([&] { objection(simulated(), clock); }), "same unit of time");
+        Random random(2);
+        const Alignment unclocked = test::simulateAlignment(test::randomPhylogeny(8, 0.05, random), {}, 1000, random);
+        VERIFY_CONTAINS(objection(unclocked, {}), "clock-rejected");
+        QCOMPARE(objection(unclocked, {.relaxed = true}), "");
     }
 };
 

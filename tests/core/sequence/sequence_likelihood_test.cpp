@@ -50,7 +50,7 @@ Chances chancesAfter(const SubstitutionValues& values, double time) {
 /// Site by site, in long doubles, whose range needs no rescaling.
 double plainLoglik(const Alignment& alignment, const SubstitutionModel& model, const Phylogeny& tree) {
     const SubstitutionValues values = model.valuesAt(tree.parameters);
-    const std::vector<NodeId> downwards = tree.innerNodesFrom(tree.root());
+    const std::vector<NodeId> upwards = tree.innerNodesUpwards();
     std::vector<long double> likelihoods(alignment.siteCount());
     const boost::math::gamma_distribution<> gamma(values.shape, 1 / values.shape);
     const boost::math::gamma_distribution<> weighted(values.shape + 1, 1 / values.shape);
@@ -66,11 +66,11 @@ double plainLoglik(const Alignment& alignment, const SubstitutionModel& model, c
                     partials[taxon][base] = alignment.sequences[taxon][site] >> base & 1U;
                 }
             }
-            for (auto node = downwards.rbegin(); node != downwards.rend(); ++node) {
-                for (const NodeId child : tree.children(*node)) {
+            for (const NodeId node : upwards) {
+                for (const NodeId child : tree.children(node)) {
                     for (int base = 0; base < 4; ++base) {
-                        partials[*node][base] *= std::inner_product(partials[child].begin(), partials[child].end(),
-                                                                    chances[child][base].begin(), 0.0L);
+                        partials[node][base] *= std::inner_product(partials[child].begin(), partials[child].end(),
+                                                                   chances[child][base].begin(), 0.0L);
                     }
                 }
             }
