@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "base/quantile.h"
+#include "base/statistics.h"
 #include "encode/statistics.h"
 #include "simulate/simulator.h"
 
@@ -126,13 +127,6 @@ TipStates statesLike(const TipStates& observed, std::vector<StateSet> simulated,
         simulated[tips[hidden - 1]] = observed.anyState();
     }
     return {observed.labels, std::move(simulated)};
-}
-
-std::vector<double> sortedOver(const std::vector<TreeMeasures>& simulations, const auto& pick) {
-    std::vector<double> values(simulations.size());
-    std::transform(simulations.begin(), simulations.end(), values.begin(), pick);
-    std::sort(values.begin(), values.end());
-    return values;
 }
 
 Adequacy compareMeasures(const TreeMeasures& observed, const std::vector<TreeMeasures>& simulations,

@@ -36,16 +36,12 @@ private:
     [[noreturn]] void fail(const std::string& message) const { throw InputError({m_table.file}, message); }
 
     void matchRows() {
-        std::map<std::string, const std::string*> renames;
-        for (const auto& [from, to] : m_settings.renames) {
-            renames[nameKey(from)] = &to;
-        }
+        const RenamedTips renamed(m_tips, m_settings.renames);
         std::size_t respelled = 0;
         std::unordered_set<std::string> absent;
         for (const TableRow& row : m_table.rows) {
             const std::string& name = row.cells[m_table.nameColumn];
-            const auto renamed = renames.empty() ? renames.end() : renames.find(nameKey(name));
-            const NodeId tip = m_tips.find(renamed == renames.end() ? name : *renamed->second);
+            const NodeId tip = renamed.find(name);
             if (tip == noNode) {
                 if (absent.insert(nameKey(name)).second) {
                     m_absentRows.push_back(&row);
@@ -54,7 +50,7 @@ private:
                 continue;
             }
             m_matches.emplace_back(&row, tip);
-            if (renamed != renames.end()) {
+            if (renamed.renames(name)) {
                 m_notes.push_back(fmt::format("The row {} was taken for the tip {}, as asked.", excerpt(name),
                                               excerpt(m_tips.labels()[tip])));
             } else if (name != m_tips.labels()[tip]) {

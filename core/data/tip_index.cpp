@@ -26,4 +26,18 @@ NodeId TipIndex::find(std::string_view name) const {
     return found == m_byKey.end() ? noNode : found->second;
 }
 
+RenamedTips::RenamedTips(const TipIndex& tips, const std::map<std::string, std::string>& renames) : m_tips(tips) {
+    for (const auto& [from, to] : renames) {
+        m_renames[nameKey(from)] = to;
+    }
+}
+
+bool RenamedTips::renames(std::string_view name) const {
+    return !m_renames.empty() && m_renames.contains(nameKey(name));
+}
+
+NodeId RenamedTips::find(std::string_view name) const {
+    return m_tips.find(renames(name) ? m_renames.at(nameKey(name)) : name);
+}
+
 } // namespace ramify

@@ -2,6 +2,7 @@
 
 #include "tree/dated_tree.h"
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -22,6 +23,19 @@ private:
     const std::vector<std::string>& m_labels;
     std::unordered_map<std::string_view, NodeId> m_exact;
     std::unordered_map<std::string, NodeId> m_byKey;
+};
+
+/// Finds the tips that a table's names stand for, once the user's renames are applied. It refers to both arguments.
+class RenamedTips {
+public:
+    RenamedTips(const TipIndex& tips, const std::map<std::string, std::string>& renames);
+
+    NodeId find(std::string_view name) const;
+    bool renames(std::string_view name) const;
+
+private:
+    const TipIndex& m_tips;
+    std::unordered_map<std::string, std::string_view> m_renames;
 };
 
 } // namespace ramify

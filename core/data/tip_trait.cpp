@@ -108,22 +108,26 @@ std::optional<TipTrait> traitFromAnnotations(const std::vector<Annotation>& anno
 }
 
 void mergeStates(TipTrait& trait, const std::map<std::string, std::string>& merges, std::vector<std::string>& notes) {
-    std::vector<std::string_view> names(trait.labels.begin(), trait.labels.end());
+    // Empty for a state that becomes unknown.
+    std::vector<std::string> names = trait.labels;
     for (const auto& [from, to] : merges) {
         const int state = knownState(stateCalled(trait.labels, from));
         if (state < 0) {
             throw InputError(fmt::format("there is no state \"{}\" to merge. The states are {}.", excerpt(from),
                                          listed(trait.labels, TipStates::maxStates)));
         }
-        names[state] = to;
+        names[state] = isUnknownState(to) && stateCalled(trait.labels, to) == 0 ? "" : to;
         notes.push_back(fmt::format("The state {} was counted as {}.", excerpt(from), excerpt(to)));
     }
-    auto coded = codeStates(names);
-    if (!coded) {
-        throw InputError(fmt::format("merging leaves more than {} states.", TipStates::maxStates));
+    std::vector<std::string> labels;
+    for (const std::string& name : names) {
+        if (!name.empty() && stateCalled(labels, name) == 0) {
+            labels.push_back(name);
+        }
     }
-    recode(trait, coded->cells);
-    trait.labels = std::move(coded->labels);
+    std::sort(labels.begin(), labels.end(), stateSortsBefore);
+    trait.labels = std::move(names);
+    relabel(trait, std::move(labels));
 }
 
 void relabel(TipTrait& trait, std::vector<std::string> labels) {

@@ -68,7 +68,7 @@ bool holdsRowNumbers(const Table& table) {
 class LayoutFinder {
 public:
     LayoutFinder(Table table, const TipIndex& tips, const DataSettings& settings)
-        : m_table(std::move(table)), m_tips(tips), m_settings(settings),
+        : m_table(std::move(table)), m_renamed(tips, settings.renames), m_settings(settings),
           m_rowNumbers(settings.nameColumn != "1" && holdsRowNumbers(m_table)) {
         struct Found {
             std::unordered_set<NodeId> tips;
@@ -109,10 +109,7 @@ public:
     }
 
 private:
-    NodeId tipOf(std::string_view cell) const {
-        const auto renamed = m_settings.renames.find(std::string(cell));
-        return cell.empty() ? noNode : m_tips.find(renamed == m_settings.renames.end() ? cell : renamed->second);
-    }
+    NodeId tipOf(std::string_view cell) const { return cell.empty() ? noNode : m_renamed.find(cell); }
 
     void findUsualWidth() {
         std::map<std::size_t, std::size_t> rowsOfWidth;
@@ -296,7 +293,7 @@ private:
     }
 
     Table m_table;
-    const TipIndex& m_tips;
+    RenamedTips m_renamed;
     const DataSettings& m_settings;
     /// The first column holds them, and the user has not chosen it for the names.
     bool m_rowNumbers;

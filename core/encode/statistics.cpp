@@ -1,6 +1,7 @@
 #include "encode/statistics.h"
 
 #include "base/quantile.h"
+#include "base/statistics.h"
 #include "encode/cdv.h"
 
 #include <fmt/core.h>
@@ -18,10 +19,6 @@ constexpr int chainLength = 4;
 
 double ratioOrZero(double numerator, double denominator) {
     return denominator > 0 ? numerator / denominator : 0;
-}
-
-double meanOf(std::span<const double> values) {
-    return ratioOrZero(std::accumulate(values.begin(), values.end(), 0.0), static_cast<double>(values.size()));
 }
 
 double varianceOf(std::span<const double> values) {

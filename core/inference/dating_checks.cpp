@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/quantile.h"
+#include "base/statistics.h"
 #include "mcmc/chain.h"
 #include "mcmc/starting_tree.h"
 #include "mcmc/unrooted_prior.h"
@@ -45,14 +46,6 @@ struct ShortRun {
     std::vector<Phylogeny> trees;
     double meanLoglik = 0;
 };
-
-template <typename Trees, typename Measure>
-std::vector<double> sortedOver(const Trees& trees, const Measure& measure) {
-    std::vector<double> values(trees.size());
-    std::transform(trees.begin(), trees.end(), values.begin(), measure);
-    std::ranges::sort(values);
-    return values;
-}
 
 double heightOfAncestor(const Phylogeny& tree, std::span<const NodeId> taxa) {
     return tree.heights[tree.ancestorOf(taxa)];

@@ -1,13 +1,13 @@
 #include "inference/inference.h"
 
 #include "base/error.h"
-#include "base/files.h"
 #include "base/installation.h"
 #include "inference/inference_json.h"
 #include "inference/model_fit.h"
 #include "inference/sample_text.h"
 #include "inference/sequence_data.h"
 #include "inference/verdict.h"
+#include "io/text_file.h"
 #include "io/words.h"
 #include "mcmc/unrooted_prior.h"
 #include "summary/tree_sample.h"
@@ -54,7 +54,7 @@ struct GivenTrees {
             for (NodePair& join : topology.joins) {
                 join = {numbers[join[0]], numbers[join[1]]};
             }
-            topologies.add(canonicalTopology(topology.joins, std::vector<double>(numbers.size()), rooted).topology);
+            topologies.add(topologyFrom(topology.joins, rooted));
         }
         weights = sample.weighted().weights;
     }
@@ -147,7 +147,7 @@ private:
         std::vector<std::filesystem::path> files = m_settings.support;
         files.insert(files.end(), {m_settings.alignment, m_settings.start});
         for (const std::filesystem::path& file : files) {
-            identity += file.empty() ? "" : readBytes(file);
+            identity += file.empty() ? "" : loadBytes(file, {});
         }
         return m_settings.checkpoints / fmt::format("{:016x}{}", std::hash<std::string>()(identity), checkpointEnding);
     }

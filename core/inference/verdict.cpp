@@ -31,7 +31,7 @@ std::string verdictOnSample(const InferenceResult& result) {
     const std::string_view caveat =
         seeds == 1 ? " Only a second seed could show that a group of likely trees was missed."
         : result.sharedStarts()
-            ? " The runs shared their starting points, so both could have missed a group of likely trees."
+            ? " The runs shared their starting points, so all could have missed a group of likely trees."
             : "";
     return fmt::format("The trees can be trusted, given the model: {} agree on the support of every clade to within "
                        "{:.2f}, and the sample is worth at least {:.0f} independent draws.{}",

@@ -1,6 +1,7 @@
 #include "likelihood/samplers.h"
 
 #include "base/parallel.h"
+#include "base/statistics.h"
 
 #include <algorithm>
 #include <cmath>
@@ -52,8 +53,7 @@ private:
     void addToMixture(std::size_t block, const Part& part) {
         for (std::size_t draw = block * blockSize; draw < (block + 1) * blockSize; ++draw) {
             const double term = part.logShare + part.proposal.logDensity(m_sample.points[draw]);
-            double& sum = m_logMixtures[draw];
-            sum = std::max(sum, term) + std::log(1 + std::exp(-std::abs(sum - term)));
+            m_logMixtures[draw] = logOfSum(m_logMixtures[draw], term);
         }
     }
 

@@ -262,7 +262,7 @@ void ClockPrior::complete(Phylogeny& tree) const {
     }
     tree.parameters.resize(m_layout.parameterCount());
     tree.parameters[m_growth] = std::log(m_meanGrowth / 2);
-    if (m_rate) {
+    if (m_rate && crownOf(tree) != noNode) {
         tree.parameters[*m_rate] = std::log(m_timeScale ? tree.heights[crownOf(tree)] / *m_timeScale
                                                         : tree.heights[calibratedNodes(tree)[0]] /
                                                               m_settings.calibrations[0].age.quantile(0.5));
@@ -307,6 +307,10 @@ std::string ClockPrior::description() const {
     text += m_settings.rate ? fmt::format("The clock rate is fixed at {}.", *m_settings.rate)
                             : fmt::format("The clock rate times {} is lognormal with median {} and log-sd {}.", scale,
                                           medianDivergence, divergenceLogSd);
+    if (m_settings.rate && !m_settings.rootAge && m_settings.calibrations.empty()) {
+        text += fmt::format(" The root age times that is lognormal with median {} and log-sd {}.", medianDivergence,
+                            divergenceLogSd);
+    }
     if (m_settings.rootAge) {
         text += fmt::format(" The root age is {}.", m_settings.rootAge->description());
     }

@@ -118,6 +118,9 @@ void validateDesign(const Design& design) {
         throw InputError(fmt::format("The model {} takes {} parameters, none of them negative.", design.model.name(),
                                      design.model.parameterCount()));
     }
+    if (!parameters.empty() && std::ranges::max(design.model.rates(parameters).speciation) == 0) {
+        throw InputError("No clade grows without speciation. Give a speciation rate above 0.");
+    }
 }
 
 std::string describeParameters(const Design& design) {

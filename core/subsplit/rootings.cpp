@@ -117,4 +117,24 @@ double sumOverRootings(const SubsplitNetwork& network, const Topology& topology,
     return largest + std::log(sum);
 }
 
+double logProbabilityOf(const SubsplitNetwork& network, const Topology& topology, bool everyRooting,
+                        std::span<const std::int32_t> choices, std::span<double> counts, double weight) {
+    if (everyRooting) {
+        return sumOverRootings(network, topology, choices, counts, weight);
+    }
+    double sum = 0;
+    for (const std::int32_t choice : choices) {
+        sum += network.logProbability(choice);
+        if (choice >= 0 && !counts.empty()) {
+            counts[choice] += weight;
+        }
+    }
+    return sum;
+}
+
+Topology topologyFrom(std::vector<NodePair> joins, bool rooted) {
+    std::vector<double> lengths(2 * joins.size() + 1);
+    return canonicalTopology(std::move(joins), std::move(lengths), rooted).topology;
+}
+
 } // namespace ramify

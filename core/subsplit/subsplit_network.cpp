@@ -1,17 +1,12 @@
 #include "subsplit/subsplit_network.h"
 
+#include "base/statistics.h"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
 namespace ramify {
-namespace {
-
-double logOfSum(double a, double b) {
-    return std::min(a, b) == logOfZero ? std::max(a, b) : std::max(a, b) + std::log1p(std::exp(-std::abs(a - b)));
-}
-
-} // namespace
 
 SubsplitNetwork::SubsplitNetwork(NodeId taxa, bool bySister) : m_taxa(taxa), m_bySister(bySister) {
     KeyedClade all;

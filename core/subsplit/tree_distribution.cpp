@@ -78,18 +78,11 @@ public:
 
     double logProbability(const Topology& topology) const override {
         const auto choices = choicesOf(topology, [&](const auto&... clades) { return m_network.find(clades...); });
-        if (m_everyRooting) {
-            return sumOverRootings(m_network, topology, choices);
-        }
-        double sum = 0;
-        for (const std::int32_t choice : choices) {
-            sum += m_network.logProbability(choice);
-        }
-        return sum;
+        return logProbabilityOf(m_network, topology, m_everyRooting, choices);
     }
 
-    Topology draw(Random& random) const override { return topologyFrom(m_network.draw(random)); }
-    Topology mode() const override { return topologyFrom(m_network.mode()); }
+    Topology draw(Random& random) const override { return topologyFrom(m_network.draw(random), m_rooted); }
+    Topology mode() const override { return topologyFrom(m_network.mode(), m_rooted); }
 
     std::optional<double> entropy() const override {
         return m_everyRooting ? std::nullopt : std::optional(m_network.entropy());
@@ -102,10 +95,6 @@ public:
 private:
     std::vector<std::int32_t> choicesOf(const Topology& topology, const ChoiceLookup& lookup) const {
         return m_everyRooting ? unrootedChoices(topology, lookup) : rootedChoices(topology, lookup);
-    }
-
-    Topology topologyFrom(const std::vector<NodePair>& joins) const {
-        return canonicalTopology(joins, std::vector<double>(2 * joins.size() + 1), m_rooted).topology;
     }
 
     /// One half of any subsplit has the clade's lowest taxon, so only the clades that share it are tried.

@@ -1,5 +1,7 @@
 #include "vbpi/evidence.h"
 
+#include "base/statistics.h"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -7,10 +9,6 @@
 
 namespace ramify {
 namespace {
-
-double meanOf(std::span<const double> values) {
-    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
 
 /// The variance over the squared mean.
 double relativeVariance(std::span<const double> values) {

@@ -51,8 +51,7 @@ void Replicate::carryOverSupport(const Job& job) {
     Random random(stepSeed(m_seed, StreamUse::Placing, 0));
     for (const Topology& topology : m_earlier->approximation.support().sources()) {
         if (const auto tree = builder.extend(Phylogeny(topology), 0, random, job)) {
-            m_given.push_back(
-                canonicalTopology(tree->joins, tree->lengths, m_posterior.prior.layout().rooted()).topology);
+            m_given.push_back(topologyFrom(tree->joins, m_posterior.prior.layout().rooted()));
         }
     }
 }

@@ -21,23 +21,11 @@ bool Support::add(const Topology& topology) {
 
 double Support::logProbability(const Topology& topology, std::span<const std::int32_t> choices,
                                std::span<double> counts, double weight) const {
-    if (!m_rooted) {
-        return sumOverRootings(m_network, topology, choices, counts, weight);
-    }
-    double sum = 0;
-    for (const std::int32_t choice : choices) {
-        sum += m_network.logProbability(choice);
-        if (choice >= 0 && !counts.empty()) {
-            counts[choice] += weight;
-        }
-    }
-    return sum;
+    return logProbabilityOf(m_network, topology, !m_rooted, choices, counts, weight);
 }
 
 Topology Support::draw(Random& random) const {
-    std::vector<NodePair> joins = m_network.draw(random);
-    std::vector<double> lengths(2 * joins.size() + 1);
-    return canonicalTopology(std::move(joins), std::move(lengths), m_rooted).topology;
+    return topologyFrom(m_network.draw(random), m_rooted);
 }
 
 } // namespace ramify

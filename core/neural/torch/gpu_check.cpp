@@ -99,7 +99,7 @@ int check(const char* name, const Layout& layout) {
 int main() {
     using Trunk = Layout::Trunk;
     using Head = Layout::Head;
-    return std::max({check("cnn-nodes", {Trunk::NodeMean, Head::Quantiles, 26, 0, 8, true, {128, 128}, 9}),
-                     check("cnn-cdv", {Trunk::Convolutions, Head::Median, 2, 501, 2, true, {64, 32, 16, 8}, 4}),
-                     check("ffnn-ss", {Trunk::None, Head::Median, 0, 0, 98, true, {64, 32, 16, 8}, 2})});
+    return std::max({check("cnn-nodes", {Trunk::NodeMean, Head::Quantiles, 26, 0, 10, true, {128, 128}, 9}),
+                     check("cnn-cdv", {Trunk::Convolutions, Head::Median, 2, 501, 3, true, {64, 32, 16, 8}, 4}),
+                     check("ffnn-ss", {Trunk::None, Head::Median, 0, 0, 99, true, {64, 32, 16, 8}, 2})});
 }

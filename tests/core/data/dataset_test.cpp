@@ -138,6 +138,10 @@ private slots:
         const TipStates states = loadDataset(settings, {}).states;
         QCOMPARE(states.labels, (Labels{"herb", "woody"}));
         QCOMPARE(states.tips, (Sets{1, 2, 2, 2, 3}));
+
+        settings = settingsOf("species,growth\nAus_bus,+\nAus_cus,-\nDus_eus,weak\nFus_gus,-\nFus_hus,+\n");
+        settings.mergedStates = {{"+", "weak"}};
+        QCOMPARE(loadDataset(settings, {}).states.counts(), (std::vector<std::size_t>{2, 3}));
     }
 
     void rowNumbersAreNamesOnlyOnRequest() {
