@@ -29,8 +29,10 @@ public:
 /// The parsed command line of one subcommand.
 class Arguments {
 public:
-    explicit Arguments(po::variables_map values) : m_values(std::move(values)) {}
+    Arguments(std::string command, po::variables_map values)
+        : m_command(std::move(command)), m_values(std::move(values)) {}
 
+    const std::string& command() const { return m_command; }
     bool has(const std::string& option) const { return m_values.count(option) > 0; }
     template <typename T>
     T get(const std::string& option, T absent = {}) const {
@@ -65,6 +67,7 @@ public:
 private:
     std::size_t placeAmong(const std::string& option, std::span<const std::string_view> names) const;
 
+    std::string m_command;
     po::variables_map m_values;
 };
 
@@ -79,6 +82,8 @@ struct Command {
     void (*addOptions)(po::options_description& options);
     /// Results go to standard output, and all else to standard error.
     void (*run)(const Arguments& arguments, const Job& job);
+    /// What to do with more files than it takes.
+    std::string surplusAdvice{};
 };
 
 /// Makes a subcommand known. Each has one file, which calls this once to initialise a constant.

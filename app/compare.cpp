@@ -53,9 +53,9 @@ void runCompare(const Arguments& arguments, const Job& job) {
     writeOut(arguments, job, dataset, comparison, classification, settings);
 }
 
-[[maybe_unused]] const bool compareRegistered =
-    registerCommand({"compare", "TREE", "Tests whether a trait affects diversification, against hidden-state nulls",
-                     "ramify compare tree.nwk --traits traits.csv --sampling 0.7", addCompareOptions, runCompare});
+[[maybe_unused]] const bool compareRegistered = registerCommand(
+    {"compare", "TREE", "Tests whether a trait affects diversification, against hidden-state nulls",
+     "ramify compare tree.nwk --traits traits.csv --sampling 0.7", addCompareOptions, runCompare, severalRunsAdvice});
 
 } // namespace
 } // namespace ramify

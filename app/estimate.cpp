@@ -125,8 +125,8 @@ void runEstimate(const Arguments& arguments, const Job& job) {
 
 [[maybe_unused]] const bool estimateRegistered = registerCommand(
     {"estimate", "TREE", "Estimates speciation and extinction rates on a tree or across a sample, and checks them",
-     "ramify estimate tree.nwk --traits traits.csv --total-species 381 --out results", addEstimateOptions,
-     runEstimate});
+     "ramify estimate tree.nwk --traits traits.csv --total-species 381 --out results", addEstimateOptions, runEstimate,
+     severalRunsAdvice});
 
 } // namespace
 } // namespace ramify

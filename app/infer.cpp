@@ -57,6 +57,9 @@ void printStudy(const SequenceStudy& study) {
         printLine();
         printTable(rows);
     }
+    if (study.summary) {
+        printLine("\nSummary tree, with each clade's support:\n" + summaryNewick(*study.summary));
+    }
     if (study.rates) {
         printLine();
         printPooledResult(*study.rates);
@@ -71,6 +74,7 @@ void runInfer(const Arguments& arguments, const Job& job) {
             throw InputError("no temporary folder could be made for the trees. Name a folder with --out.");
         }
         settings.folder = scratch->path().toStdString();
+        printNotes({"Only the summary tree will be printed. To keep the sample of trees, give --out DIR."});
     }
     // An earlier report would pass for that of the new trees if the run stopped before writing its own.
     const StudyListener listener{.replacing = [&] { discardReport(settings.folder); }};
@@ -91,9 +95,11 @@ void runInfer(const Arguments& arguments, const Job& job) {
     withOutFolder(arguments, job, [&](const std::filesystem::path& folder, const Job& writing) {
         printAside("Trees", (folder / sampleFileName).string());
         // The sample and the fit are not among the report's files, which a later report in this folder would remove.
-        writeReportFolder(studyDocument(study), folder, writing,
-                          study.summary ? writeSummaryTrees(*study.summary, folder) : std::vector<std::string>());
+        writeReportFolder(studyDocument(study), folder, writing, [&] {
+            return study.summary ? writeSummaryTrees(*study.summary, folder) : std::vector<std::string>();
+        });
     });
+    discardUnfinishedWork(study);
     if (!study.failure.empty()) {
         throw InputError(failureSentence(study));
     }

@@ -6,6 +6,7 @@
 #include "man_page.h"
 #include "model_options.h"
 #include "neural/module_loader.h"
+#include "result_output.h"
 #include "shell/application.h"
 #include "terminal.h"
 
@@ -49,7 +50,13 @@ void runCommand(const Command& command, const std::vector<std::string>& words) {
     // An abbreviation would stop working as soon as an option with the same beginning was added.
     const int style = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
     po::variables_map values;
-    po::store(po::command_line_parser(words).options(accepted).positional(positional).style(style).run(), values);
+    try {
+        po::store(po::command_line_parser(words).options(accepted).positional(positional).style(style).run(), values);
+    } catch (const po::too_many_positional_options_error&) {
+        throw UsageError(fmt::format("{} takes {} without an option before it{}{}", command.name,
+                                     command.operand.empty() ? "no file" : "only one file",
+                                     command.surplusAdvice.empty() ? "" : ". ", command.surplusAdvice));
+    }
     if (values.count("help") > 0) {
         std::cout << fmt::format("{}.\n\nUsage: ramify {} {}{}[options]\nExample: {}\n\n", command.summary,
                                  command.name, command.operand, command.operand.empty() ? "" : " ", command.example)
@@ -57,11 +64,12 @@ void runCommand(const Command& command, const std::vector<std::string>& words) {
         return;
     }
     po::notify(values);
-    const Arguments arguments(std::move(values));
+    const Arguments arguments(command.name, std::move(values));
     if (!command.operand.empty() && !command.operand.starts_with('[') && !arguments.has("operand")) {
         throw UsageError(fmt::format("{} is missing, as in: {}", command.operand, command.example));
     }
     requireKnownModels(arguments);
+    checkOutFolder(arguments);
     const Job job = terminalJob(stopOnInterrupt());
     withThreads(static_cast<int>(std::min<std::size_t>(arguments.count("threads", 0), 1U << 16U)),
                 [&] { command.run(arguments, job); });

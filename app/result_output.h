@@ -8,6 +8,8 @@
 namespace ramify {
 
 void addOutOption(po::options_description& options);
+/// Before the work: refuses an --out that is no folder, or that holds the results of another command.
+void checkOutFolder(const Arguments& arguments);
 
 /// If there is an --out, calls `write` with its folder and the rest of the job, and says where the report is.
 void withOutFolder(const Arguments& arguments, const Job& job,

@@ -131,7 +131,7 @@ std::optional<Dataset> oneTreeOrRunSample(const Arguments& arguments, const Data
     } else {
         givePooledResult(arguments, poolShards({shard}), job);
     }
-    discardProgress(shard);
+    discardProgress(shard.progress);
     return std::nullopt;
 }
 

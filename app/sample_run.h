@@ -5,6 +5,10 @@
 
 namespace ramify {
 
+constexpr const char* severalRunsAdvice =
+    "For several runs, check with summarize that they agree. Then give any one of them, or join them with LogCombiner "
+    "and add --burnin 0 if that dropped the burn-in";
+
 /// --trees.
 void addTreeCountOption(po::options_description& options);
 std::size_t treeCountOf(const Arguments& arguments);

@@ -93,7 +93,7 @@ void runSummarize(const Arguments& arguments, const Job& job) {
     }
     withOutFolder(arguments, job, [&](const std::filesystem::path& folder, const Job& writing) {
         writeReportFolder(summaryDocument(summary, summaryProvenance(summary, settings)), folder, writing,
-                          writeSummaryTrees(summary, folder));
+                          [&] { return writeSummaryTrees(summary, folder); });
         printAside("Summary tree", (folder / summaryTreeFileName).string());
     });
 }

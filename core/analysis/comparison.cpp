@@ -2,6 +2,7 @@
 
 #include "analysis/data_doubts.h"
 #include "analysis/fit_warnings.h"
+#include "analysis/impossible_ages.h"
 #include "base/error.h"
 #include "model/catalogue.h"
 #include "tree/wording.h"
@@ -178,6 +179,7 @@ void passVerdict(Comparison& comparison) {
 }
 
 Comparison compare(const Dataset& dataset, const CompareSettings& settings, const Job& job) {
+    refuseImpossibleAge(dataset);
     const int tips = dataset.tree.tipCount();
     Comparison comparison;
     std::vector<Model> models = modelsToCompare(dataset.states, settings.models);

@@ -3,6 +3,7 @@
 #include "analysis/answer.h"
 #include "analysis/data_doubts.h"
 #include "analysis/fit_warnings.h"
+#include "analysis/impossible_ages.h"
 #include "analysis/network_use.h"
 #include "analysis/networks.h"
 #include "analysis/sweep.h"
@@ -77,6 +78,7 @@ private:
 
     void setUp() {
         requireDevice(m_device);
+        refuseImpossibleAge(m_dataset);
         if (m_dataset.tree.tipCount() < 3) {
             throw InputError("a tree of two tips has no split below its crown, so it says nothing of rates.");
         }

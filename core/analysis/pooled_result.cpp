@@ -228,8 +228,9 @@ PooledResult analyseSample(const DataSettings& data, const SampleChoice& choice,
     const DatedSample sample = datedSample(std::move(series), choice, job.part(0.01, 0.03, "Reading the trees"));
     const SampleShard whole =
         analyseShard(sample, question, {}, progressFolder, job.part(0.03, 1, "Analysing the trees"));
-    discardProgress(whole);
-    return poolShards({whole});
+    PooledResult result = poolShards({whole});
+    result.progress = whole.progress;
+    return result;
 }
 
 std::vector<Estimate> estimatesOf(const TreeFinding& tree, const std::vector<Quantity>& quantities) {

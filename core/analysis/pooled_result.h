@@ -33,13 +33,15 @@ struct PooledResult {
     /// Those that did not fail.
     std::size_t treesPooled = 0;
     SampleOrigin origin{};
+    /// From analyseSample(), for discardProgress().
+    std::filesystem::path progress{};
 };
 
 /// Of shards of one analysis, in any order. It is an InputError if one is missing or there twice, or if every tree
 /// failed.
 PooledResult poolShards(const std::vector<SampleShard>& shards);
 
-/// From the settings' tree file to the pooled result. `progressFolder` is as for analyseShard(), and is left clean.
+/// From the settings' tree file to the pooled result. `progressFolder` is as for analyseShard().
 PooledResult analyseSample(const DataSettings& data, const SampleChoice& choice, const SampleQuestion& question,
                            const std::filesystem::path& progressFolder, const Job& job);
 

@@ -150,9 +150,9 @@ SampleShard analyseShard(const DatedSample& sample, const SampleQuestion& questi
     return shard;
 }
 
-void discardProgress(const SampleShard& shard) {
-    if (std::error_code absent; !shard.progress.empty()) {
-        std::filesystem::remove_all(shard.progress, absent);
+void discardProgress(const std::filesystem::path& progress) {
+    if (std::error_code absent; !progress.empty()) {
+        std::filesystem::remove_all(progress, absent);
     }
 }
 

@@ -110,6 +110,6 @@ SampleShard analyseShard(const DatedSample& sample, const SampleQuestion& questi
                          const std::filesystem::path& folder, const Job& job);
 
 /// For when the result is safe.
-void discardProgress(const SampleShard& shard);
+void discardProgress(const std::filesystem::path& progress);
 
 } // namespace ramify

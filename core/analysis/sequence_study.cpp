@@ -1,5 +1,6 @@
 #include "analysis/sequence_study.h"
 
+#include "analysis/impossible_ages.h"
 #include "analysis/study_checks.h"
 #include "analysis/study_words.h"
 #include "base/error.h"
@@ -70,11 +71,13 @@ SequenceStudy studySequences(const SequenceStudySettings& settings, const Job& j
     if (used.inference.clock) {
         used.inference.clock->sampling = checkedSampling(used, job.part(0, 0.01, "Checking the data"));
     }
+    refuseImpossibleAges(used, job.quiet());
     prepareStudyFolder(used);
 
     const double treesEnd = used.rates ? 0.5 : 0.97;
     study.inference = inferTrees(used.inference, job.part(0.01, treesEnd, "Inferring trees"), listener.bounds);
-    nameParametersInWords(study);
+    refuseImpossibleAge(study);
+    nameSlowestParameter(study);
     if (listener.replacing) {
         listener.replacing();
     }
@@ -101,8 +104,16 @@ SequenceStudy studySequences(const SequenceStudySettings& settings, const Job& j
     } catch (const std::exception& error) {
         study.failure = error.what();
     }
-    discardCheckpoints(used.inference);
     return study;
+}
+
+void discardUnfinishedWork(const SequenceStudy& study) {
+    if (study.failure.empty()) {
+        discardCheckpoints(study.settings.inference);
+    }
+    if (study.rates) {
+        discardProgress(study.rates->progress);
+    }
 }
 
 std::string timeUnitOf(const SequenceStudySettings& settings) {

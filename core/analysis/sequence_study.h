@@ -21,7 +21,7 @@ struct SequenceStudySettings {
     std::optional<EstimateSettings> rates;
     /// How many of the trees the rates are pooled over.
     std::size_t trees = SampleChoice().trees;
-    /// Gets the sample and the fit as soon as they are there, and the checkpoints until the end.
+    /// Gets the sample and the fit as soon as they are there, and the checkpoints.
     std::filesystem::path folder;
 };
 
@@ -47,6 +47,9 @@ struct StudyListener {
 /// A folder, table, sampling or model that will not do is an InputError before the long work. A fault after the trees
 /// are written is the result's `failure`.
 SequenceStudy studySequences(const SequenceStudySettings& settings, const Job& job, const StudyListener& listener = {});
+
+/// For when the result is safe. The checkpoints of a study with a failure stay, for the run that mends it.
+void discardUnfinishedWork(const SequenceStudy& study);
 
 /// Empty if the user has not named it.
 std::string timeUnitOf(const SequenceStudySettings& settings);

@@ -4,11 +4,13 @@
 #include "data/preparation.h"
 #include "inference/sequence_data.h"
 #include "io/nexus_writer.h"
+#include "io/words.h"
 #include "tree/wording.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 namespace ramify {
@@ -23,14 +25,34 @@ TreeFile standInTree(const std::vector<std::string>& taxa, const std::string& fi
     return {{fileName, nexusHeading(taxa, false) + nexusTreeLine("ladder", true, newick + ';') + nexusEnding}, job};
 }
 
+/// Near misses, and rows that go on where a sequence's name ends, as one does whose line in FASTA was cut short.
+std::vector<std::string> likelyMatches(const JoinPreview& join) {
+    std::map<std::string, std::string> rowsByTip;
+    for (const auto& [name, tip] : join.suggestions) {
+        rowsByTip[tip] = name;
+    }
+    std::map<std::string, std::string> rowsByKey;
+    for (const std::string& row : join.rowsWithoutTip) {
+        rowsByKey[nameKey(row)] = row;
+    }
+    for (const std::string& tip : join.tipsWithoutRow) {
+        const std::string beginning = nameKey(tip) + ' ';
+        if (const auto row = rowsByKey.lower_bound(beginning);
+            row != rowsByKey.end() && row->first.starts_with(beginning)) {
+            rowsByTip.try_emplace(tip, row->second);
+        }
+    }
+    std::vector<std::string> pairs;
+    pairs.reserve(rowsByTip.size());
+    for (const auto& [tip, row] : rowsByTip) {
+        pairs.push_back(fmt::format("{} for {}", row, tip));
+    }
+    return pairs;
+}
+
 /// A few species without a row are merely of unknown state.
 void refuseMismatch(const JoinPreview& join, const std::string& table) {
-    if (!join.suggestions.empty()) {
-        std::vector<std::string> pairs;
-        pairs.reserve(join.suggestions.size());
-        for (const auto& [name, tip] : join.suggestions) {
-            pairs.push_back(fmt::format("{} for {}", name, tip));
-        }
+    if (const std::vector<std::string> pairs = likelyMatches(join); !pairs.empty()) {
         throw InputError({table}, fmt::format("may have {}. Make the names match the alignment's (--rename), or if "
                                               "they are other species, give each of those sequences a row with the "
                                               "state ?, for unknown.",
@@ -72,13 +94,12 @@ SequenceSurvey surveySequences(const std::filesystem::path& alignment, const Dat
 
 double checkedSampling(const SequenceStudySettings& settings, const Job& job) {
     const InferenceSettings& inference = settings.inference;
-    std::vector<std::string> ingroup = loadSequences(inference.alignment, {}, true, job).taxa;
+    const std::vector<std::string> taxa = loadSequences(inference.alignment, {}, true, job).taxa;
     ClockSettings clock = inference.clock.value_or(ClockSettings());
     clock.sampling = 1;
-    const std::vector<NodeId> outgroup = ClockTaxa(clock, ingroup).outgroup;
-    for (auto taxon = outgroup.rbegin(); taxon != outgroup.rend(); ++taxon) {
-        ingroup.erase(ingroup.begin() + *taxon);
-    }
+    const std::vector<NodeId> numbers = ClockTaxa(clock, taxa).ingroup;
+    std::vector<std::string> ingroup(numbers.size());
+    std::ranges::transform(numbers, ingroup.begin(), [&](NodeId taxon) { return taxa[taxon]; });
 
     const std::optional<TraitTable> table = loadTraitTable(settings.data, ingroup, job);
     const Inspection inspection = prepareTree(standInTree(ingroup, inference.alignment.string(), job), 0,

@@ -28,6 +28,14 @@ std::string substitutionMethods(const InferenceResult& result) {
     return text + '.';
 }
 
+std::string runsInWords(const InferenceResult& result) {
+    const std::size_t seeds = result.settings.seeds;
+    return seeds == 1
+               ? "one run"
+               : fmt::format("{} {}", seeds,
+                             result.sharedStarts() ? "runs that shared their starting points" : "independent runs");
+}
+
 std::string fitMethods(const InferenceResult& result) {
     const InferenceSettings& settings = result.settings;
     std::string text = fmt::format(
@@ -44,10 +52,9 @@ std::string fitMethods(const InferenceResult& result) {
     }
     return text +
            fmt::format(". An independence sampler that proposes from the fit, alternating with local moves, then "
-                       "drew from the posterior itself. {} of {} kept, and the marginal likelihood was "
+                       "drew from the posterior itself. {} were kept, of {}, and the marginal likelihood was "
                        "estimated by bridge sampling (Meng and Wong 1996).",
-                       counted(result.treeCount, "tree"),
-                       settings.seeds == 1 ? "one run were" : fmt::format("{} independent runs were", settings.seeds));
+                       counted(result.treeCount, "tree"), runsInWords(result));
 }
 
 } // namespace
@@ -89,7 +96,7 @@ ParameterWords parameterWords(const std::string& name, const SequenceStudySettin
     return known.try_emplace(name, ParameterWords{name, ""}).first->second;
 }
 
-void nameParametersInWords(SequenceStudy& study) {
+void nameSlowestParameter(SequenceStudy& study) {
     InferenceResult& result = study.inference;
     const std::string& slowest = result.best().checks.slowest;
     const auto reword = [&](std::string& text) {
@@ -100,12 +107,6 @@ void nameParametersInWords(SequenceStudy& study) {
     reword(result.verdict);
     for (auto& warning : result.warnings) {
         reword(warning.second);
-    }
-    constexpr std::string_view calibration = "calibration_";
-    for (std::string& note : result.notes) {
-        if (note.starts_with(calibration)) {
-            note.replace(0, calibration.size(), "Calibration ");
-        }
     }
 }
 

@@ -16,8 +16,8 @@ std::string substitutionTitle(const SubstitutionModel& model);
 /// For an InferredParameter's name.
 ParameterWords parameterWords(const std::string& name, const SequenceStudySettings& settings);
 
-/// Puts titles in the place of names such as calibration_1 in the verdict, warnings and notes of the inference.
-void nameParametersInWords(SequenceStudy& study);
+/// Puts the parameter's title in the place of its name, where the verdict or a warning says that it mixed slowest.
+void nameSlowestParameter(SequenceStudy& study);
 
 /// How the trees, and any rates, were obtained, for the methods of a paper.
 std::string studyMethods(const SequenceStudy& study);

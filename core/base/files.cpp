@@ -7,11 +7,15 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <charconv>
+#include <csignal>
 #include <system_error>
 #include <utility>
 
 namespace ramify {
 namespace {
+
+constexpr std::string_view partialEnding = ".partial";
 
 /// Without this, a power cut after the rename could leave an empty file in the place of the older one.
 std::error_code flushToDisk(const std::filesystem::path& file) {
@@ -23,10 +27,28 @@ std::error_code flushToDisk(const std::filesystem::path& file) {
     return error;
 }
 
+/// Removes what killed processes had written for this file. Other files' are left, since on a shared disk they may be
+/// those of another machine's processes.
+void removeAbandonedPartials(const std::filesystem::path& file) {
+    const std::string start = file.filename().string() + '.';
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(file.parent_path() / ".", ignored)) {
+        const std::string name = entry.path().filename().string();
+        if (!name.starts_with(start)) {
+            continue;
+        }
+        pid_t writer = 0;
+        const char* rest = std::from_chars(name.data() + start.size(), name.data() + name.size(), writer).ptr;
+        if (writer > 0 && rest == partialEnding && kill(writer, 0) != 0 && errno == ESRCH) {
+            std::filesystem::remove(entry.path(), ignored);
+        }
+    }
+}
+
 } // namespace
 
 AtomicFile::AtomicFile(std::filesystem::path path)
-    : m_path(std::move(path)), m_partial(fmt::format("{}.{}.partial", m_path.string(), getpid())) {
+    : m_path(std::move(path)), m_partial(fmt::format("{}.{}{}", m_path.string(), getpid(), partialEnding)) {
     std::error_code error;
     if (m_path.has_parent_path()) {
         std::filesystem::create_directories(m_path.parent_path(), error);
@@ -34,6 +56,7 @@ AtomicFile::AtomicFile(std::filesystem::path path)
     if (error) {
         throw InputError({m_path.parent_path().string()}, "this folder cannot be created: " + error.message());
     }
+    removeAbandonedPartials(m_path);
     m_stream.open(m_partial, std::ios::binary);
     check();
 }

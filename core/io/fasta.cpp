@@ -2,29 +2,42 @@
 
 #include "io/scanner.h"
 #include "io/words.h"
+#include "tree/wording.h"
 
 #include <unordered_set>
 
 namespace ramify {
 namespace {
 
-/// What follows the first word is a description, unless the names need it, as "Homo sapiens" and "Homo erectus" do.
+/// As "Homo sapiens" or "M. mulatta" do. A first word with a digit, an underscore or a bar is a name in itself, and
+/// "Pan 898 bp" is how some programs add a length.
+bool beginsLikeSpecies(std::string_view line) {
+    const std::string_view genus = firstWord(line);
+    const std::string_view rest = trimmed(line.substr(genus.size()));
+    return genus.find_first_of("0123456789_|") == std::string_view::npos && !rest.empty() &&
+           (rest.front() < '0' || rest.front() > '9');
+}
+
+/// What follows an identifier is a description, unless the names need it to differ.
 void shortenFastaNames(Sequences& sequences) {
     std::unordered_set<std::string_view> seen;
-    bool described = false;
+    const auto nameIn = [](std::string_view line) { return beginsLikeSpecies(line) ? line : firstWord(line); };
     for (const Sequences::Row& row : sequences.rows) {
-        const auto word = firstWord(row.name);
-        described = described || word.size() < row.name.size();
-        if (!seen.insert(word).second) {
+        if (!seen.insert(nameIn(row.name)).second) {
             sequences.notes.emplace_back("Names are the whole lines after >, since their first words repeat.");
             return;
         }
     }
+    std::vector<std::string> shortened;
     for (Sequences::Row& row : sequences.rows) {
-        row.name.resize(firstWord(row.name).size());
+        if (const std::size_t length = nameIn(row.name).size(); length < row.name.size()) {
+            row.name.resize(length);
+            shortened.push_back(row.name);
+        }
     }
-    if (described) {
-        sequences.notes.emplace_back("Each name is the first word after >, and the rest was taken for a description.");
+    if (!shortened.empty()) {
+        sequences.notes.push_back("The name is the first word after >, and the rest a description, in " +
+                                  listed(shortened) + '.');
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "subsplit/tree_distribution.h"
+#include "summary/run_scales.h"
 #include "summary/summary_tree.h"
 
 namespace ramify {
@@ -69,6 +70,7 @@ struct RunAgreement {
     double largestDeviation = 0;
     /// Element [i][j] is of run i's trees from the fit to run j.
     std::vector<std::vector<TreeDivergence>> divergences;
+    RunScales scales;
 };
 
 struct SampleSummary {

@@ -88,6 +88,20 @@ std::vector<std::string> taxonNames(const CladeSupport& clade, const SampleSumma
     return names;
 }
 
+std::string summaryNewick(const SampleSummary& summary) {
+    const Tree& tree = summary.summary.tree;
+    std::vector<std::string> labels(tree.nodeCount());
+    std::ranges::transform(tree.labels, labels.begin(), nexusWord);
+    for (const CladeSupport& clade : summary.clades) {
+        if (clade.node != noNode) {
+            labels[clade.node] = fmt::format("{:.3f}", clade.frequency);
+        }
+    }
+    return bracketed(tree.parents, [&](NodeId node) {
+        return labels[node] + (std::isnan(tree.lengths[node]) ? "" : fmt::format(":{:.10g}", tree.lengths[node]));
+    });
+}
+
 std::string summaryNexus(const SampleSummary& summary) {
     const std::string_view kind = summaryKindNames[static_cast<std::size_t>(summary.kind)];
     return nexusHeading(summary.taxa, summary.relativeAges) +

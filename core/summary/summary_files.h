@@ -16,6 +16,9 @@ std::vector<std::vector<std::string>> cladeRows(const SampleSummary& summary);
 std::vector<std::vector<std::string>> topologyRows(const std::vector<ScoredTopology>& trees,
                                                    const SampleSummary& summary);
 
+/// The summary tree on one line, with each clade's frequency as its label.
+std::string summaryNewick(const SampleSummary& summary);
+
 /// The summary tree, with the annotations that FigTree knows from TreeAnnotator.
 std::string summaryNexus(const SampleSummary& summary);
 

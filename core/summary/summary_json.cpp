@@ -54,7 +54,11 @@ SummaryJson agreementJson(const RunAgreement& agreement) {
             rows.back().push_back(divergence.kl);
         }
     }
-    return {{"asdsf", agreement.meanDeviation}, {"max_sdsf", agreement.largestDeviation}, {"kl", rows}};
+    SummaryJson json{{"asdsf", agreement.meanDeviation}, {"max_sdsf", agreement.largestDeviation}, {"kl", rows}};
+    for (const NodeAge& value : agreement.scales.values) {
+        json[agreement.scales.ofRootAge ? "root_ages" : "tree_lengths"].push_back(nodeAgeJson(value));
+    }
+    return json;
 }
 
 } // namespace
@@ -86,6 +90,7 @@ nlohmann::ordered_json toJson(const SampleSummary& summary) {
     if (summary.agreement) {
         json["agreement"] = agreementJson(*summary.agreement);
     }
+    json["newick"] = summaryNewick(summary);
     json["top"] = topologiesJson(summary.top, summary);
     json["scored"] = topologiesJson(summary.scored, summary);
     json["clades"] = cladesJson(summary);

@@ -1,16 +1,10 @@
 #pragma once
 
 #include "subsplit/clade_counts.h"
+#include "summary/node_ages.h"
 #include "summary/tree_sample.h"
 
 namespace ramify {
-
-/// The mean, and the shortest interval that holds 95% of the weight.
-struct NodeAge {
-    double mean = 0;
-    double low = 0;
-    double high = 0;
-};
 
 struct SummaryTree {
     /// Its tips are the sample's taxa. An unrooted tree hangs from the node next to the first. No length is negative,

@@ -41,6 +41,7 @@ private slots:
         writeFile(m_scratch / "sample", sample + "end;\n");
         writeFile(m_scratch / "states.csv", "species,size\na,0\nb,0\nc,1\nd,0\ne,1\nf,1\ng,0\nh,1\ni,0\nj,1\n");
         writeFile(m_scratch / "precious.tsv", "species\tstate\n");
+        writeFile(m_scratch / "years.nwk", "((a:1e6,b:1e6):1e6,c:2e6);");
         writeFile(m_scratch / "broken.nwk", "\n((a:1,b:1):1,c:2;");
     }
 
@@ -53,6 +54,8 @@ private slots:
         QTest::newRow("no sampling") << "estimate tree.nwk" << 2 << "--total-species";
         QTest::newRow("unknown method") << "estimate tree.nwk --sampling 1 --method guess" << 2 << "'guess'";
         QTest::newRow("malformed tree") << "estimate broken.nwk --sampling 1" << 1 << "broken.nwk, line 2";
+        QTest::newRow("two runs") << "estimate sample sample --sampling 1" << 2 << "For several runs";
+        QTest::newRow("years for Myr") << "estimate years.nwk --sampling 1 --time-unit Myr" << 1 << "than the Earth";
         QTest::newRow("too few species") << "estimate tree.nwk --total-species 10" << 1 << "300";
         QTest::newRow("a file for a folder")
             << "estimate tree.nwk --sampling 1 --out tree.nwk" << 2 << "takes a folder";

@@ -36,6 +36,8 @@ private slots:
         writeFile(m_scratch / "it's $a & b.csv", test::smallAlignmentTraits);
         writeFile(m_scratch / "typo.csv",
                   QString(test::smallAlignmentTraits).replace("ted_10", "tid_10").toStdString());
+        writeFile(m_scratch / "whole.csv",
+                  QString(test::smallAlignmentTraits).replace("ted_10", "ted_10 voucher 3").toStdString());
         writeFile(m_scratch / "few.csv", "species,size\nSimulated_01,big\nSimulated_02,small\n");
         writeFile(m_scratch / "outgroup.csv",
                   QString(test::smallAlignmentTraits).replace("big", "small").toStdString() + "Simulated_11,big\n");
@@ -49,6 +51,9 @@ private slots:
         QTest::newRow("no sampling") << "--rates" << 2 << "--total-species";
         QTest::newRow("too few species") << "--total-species 9" << 1 << "has 10";
         QTest::newRow("a near miss") << "--sampling 1 --traits typo.csv" << 1 << "Simulatid_10 for Simulated_10";
+        QTest::newRow("a row that goes on") << "--sampling 1 --traits whole.csv" << 1 << "voucher 3 for Simulated_10";
+        QTest::newRow("a rate per year") << "--sampling 1 --clock-rate 5e-9 --time-unit Myr" << 1 << "per year";
+        QTest::newRow("an age in years") << "--sampling 1 --root-age normal:2e7,1e6 --time-unit Ma" << 1 << "in years";
         QTest::newRow("few rows") << "--sampling 1 --traits few.csv" << 1 << "no row for most";
         QTest::newRow("one state within") << "--sampling 1 --traits outgroup.csv --trait size" << 1 << "only one state";
         QTest::newRow("a model without its trait") << "--sampling 1 --rates --model bisse" << 1 << "needs a trait";
@@ -67,6 +72,24 @@ private slots:
     void anUnusableFolderIsRefused() {
         VERIFY_CONTAINS(dated("--sampling 1 --out genes.fa/below").errors, "cannot be created");
         VERIFY_CONTAINS(dated("--sampling 1 --against first/sample.trees --out first").errors, "is an input");
+        VERIFY_CONTAINS(shell("ramify summarize first/sample.trees --out first").errors, "results of ramify infer");
+        QVERIFY(exists("first/parameters.csv") && !exists("first/checkpoints"));
+    }
+
+    void withoutAFolderTheSummaryTreeIsPrinted() {
+        const auto outcome = shell("ramify infer genes.fa --substitution jc69");
+        QVERIFY(outcome.errors.starts_with("Note: Only the summary tree"));
+        VERIFY_CONTAINS(outcome.output, "Simulated_01:");
+    }
+
+    void aReportThatCannotBeWrittenCostsNoWork() {
+        const QString options = "--sampling 1 --rates --method ml --no-checks --trees 2 --out blocked";
+        std::filesystem::create_directories(m_scratch / "blocked/report.html");
+        QCOMPARE(dated(options).status, 1);
+        QCOMPARE(shell("ls blocked/unfinished-*/tree-*.json").status, 0);
+        std::filesystem::remove(m_scratch / "blocked/report.html");
+        VERIFY_CONTAINS(dated(options).errors, "Went on from the checkpoint");
+        QVERIFY(exists("blocked/report.html") && shell("ls blocked/unfinished-*").status != 0);
     }
 
     void theSamplingIsThatOfTheIngroup_data() {
@@ -148,15 +171,17 @@ private slots:
     }
     void aReportsCommandGivesTheSameNumbers() {
         QFETCH(QString, line);
-        // All write into the folder of their input.
-        const auto first = shell("ramify " + line + " --json --out first");
+        // The inference writes into the folder of the fit that it starts from.
+        const std::string folder = line.startsWith("infer") ? "first" : QTest::currentDataTag();
+        const auto first = shell("ramify " + line + " --json --out " + folder.c_str());
         QVERIFY2(first.status == 0, first.errors.c_str());
-        VERIFY_CONTAINS(readBytes(m_scratch / "first/report.html"), "References");
-        const auto again = shell(commandIn("first") + " --json");
+        VERIFY_CONTAINS(readBytes(m_scratch / folder / "report.html"), "References");
+        const auto again = shell(commandIn(folder) + " --json");
         QVERIFY2(again.status == 0, again.errors.c_str());
         QVERIFY(first.json().size() > 3);
         QCOMPARE(again.output, first.output);
         QVERIFY(exists("first/sample.trees") && exists("first/saved.fit"));
+        QVERIFY(first.output.find("independent runs") == std::string::npos);
     }
 };
 

@@ -89,6 +89,24 @@ private slots:
         QVERIFY(!user.enabled("primary") && user.project.inference().choices().clock.relative());
     }
 
+    void aLargerAlignmentKeepsWhatWasSaidOfTheClade() {
+        test::WindowDriver user;
+        user.drop({user.file("genes.fa", test::smallAlignment(8)), user.file("sizes.csv", test::smallAlignmentTraits)});
+        InferenceRuns& runs = user.project.inference();
+        runs.edit([&](InferenceChoices& choices) {
+            choices.clock.rootAge = AgePrior::parse("normal:20,1");
+            choices.clock.outgroup = {"Simulated_08"};
+            choices.start = user.folder / "mine.fit";
+            choices.sampling = "0.5";
+            choices.samplingIsTotal = false;
+        });
+        InferenceChoices expected = runs.choices();
+        expected.alignment = user.file("more.fa", test::smallAlignment(10));
+        expected.sampling.clear();
+        user.drop({expected.alignment});
+        QVERIFY(runs.choices() == expected && runs.survey()->traitColumns.size() == 1);
+    }
+
     void inferredTreesReplaceNoStudyUnasked() {
         test::WindowDriver user;
         const auto tree = user.file("mine.nwk", "((a:1,b:1):1,(c:1,d:1):1);");

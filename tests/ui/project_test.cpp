@@ -181,6 +181,7 @@ private slots:
         QVERIFY(other.window.isWindowModified());
         QCOMPARE(other.project.rates().error() + other.project.workbench().assessment().error(), "");
         QCOMPARE(other.table("estimates"), estimates);
+        VERIFY_CONTAINS(other.project.rates().document()->provenance.command, "estimate ./tree.nwk ");
     }
 
     void aProjectOfFormat1Opens() {

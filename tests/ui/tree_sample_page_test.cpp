@@ -67,6 +67,7 @@ private slots:
         const Figure figure = overlayFigure(summariseSample(settings, {}));
         const Panel& panel = figure.panels.at(0);
         QCOMPARE(panel.y.ticks.at(2).label, "c");
+        QVERIFY(panel.x.reversed && panel.y.scale == Axis::Scale::RowsOnRight);
         QCOMPARE(panel.series.size(), 3U);
         const std::vector<QPointF> crossing{{5, 1},   {0, 2}, {5, 1},   {1, 0.5}, {0, 1},
                                             {1, 0.5}, {0, 0}, {1, 0.5}, {5, 1}};

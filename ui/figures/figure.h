@@ -39,8 +39,10 @@ struct Tick {
 };
 
 struct Axis {
-    /// Rows: one named row for each tick, and no line.
-    enum class Scale { Linear, Logarithmic, Rows, Hidden };
+    /// Rows: one named row for each tick, and no line. The names are on the left, or on the right.
+    enum class Scale { Linear, Logarithmic, Rows, Hidden, RowsOnRight };
+
+    bool hasRows() const { return scale == Scale::Rows || scale == Scale::RowsOnRight; }
 
     std::string label{};
     double low = 0;

@@ -33,18 +33,18 @@ struct PanelWords {
     QStringList title;
     QStringList xLabel;
     std::vector<QStringList> rowNames;
-    /// Left of the axes. For numbers it is a bound, and QCustomPlot measures them.
-    int left = 60;
+    /// Of the y axis's labels. For numbers it is a bound, and QCustomPlot measures them.
+    int labelWidth = 60;
     int leastHeight = leastAxisLength;
 
     PanelWords(const Look& look, const Panel& panel, int width) {
         if (!panel.title.empty()) {
             title = wrappedText(panel.title, look.font(figureTextSize, true), width);
         }
-        if (panel.y.scale == Axis::Scale::Rows) {
+        if (panel.y.hasRows()) {
             const QFontMetricsF metrics(look.font());
             const auto rows = static_cast<int>(panel.y.ticks.size());
-            left = 0;
+            labelWidth = 0;
             leastHeight = 0;
             for (const Tick& tick : panel.y.ticks) {
                 rowNames.push_back(wrappedText(tick.label, look.font(), 0.45 * width));
@@ -52,12 +52,12 @@ struct PanelWords {
                 // Names of several lines need a gap between them.
                 leastHeight = std::max(leastHeight, rows * (figureLineHeight * lines + (lines > 1 ? 7 : 0)));
                 for (const QString& line : rowNames.back()) {
-                    left = std::max(left, qCeil(metrics.horizontalAdvance(line)) + rowNameGap);
+                    labelWidth = std::max(labelWidth, qCeil(metrics.horizontalAdvance(line)) + rowNameGap);
                 }
             }
         }
         // The label is centred on the axis, which another panel of the column may shorten to about half the cell.
-        xLabel = wrappedText(panel.x.label, look.font(), rowNames.empty() ? width - left : 0.55 * width);
+        xLabel = wrappedText(panel.x.label, look.font(), rowNames.empty() ? width - labelWidth : 0.55 * width);
     }
 
     int titleHeight() const { return title.empty() ? 0 : 7 + figureLineHeight * static_cast<int>(title.size()); }
@@ -143,7 +143,7 @@ void setUpAxis(QCPAxis& target, const Look& look, const Axis& axis, const QStrin
     target.setNumberFormat("g");
     target.setSubTicks(false);
 
-    const bool rows = axis.scale == Axis::Scale::Rows;
+    const bool rows = axis.hasRows();
     const QPen line = rows ? QPen(Qt::NoPen) : QPen(look.shade(mutedColour), 1);
     target.setTickLabels(!rows);
     target.setBasePen(line);
@@ -181,13 +181,14 @@ QCPAxisRect* addAxes(QCustomPlot& plot, const Look& look, const Panel& panel, co
     auto* axes = new QCPAxisRect(&plot);
     const PanelWords words(look, panel, cell.outer.width());
     axes->setAutoMargins(QCP::msLeft);
-    axes->setMinimumMargins({std::max(18, words.rowNames.empty() ? 0 : words.left), 0, 0, 0});
-    axes->setMargins({0, cell.above, rightOfAxes, cell.below});
+    const auto namesIf = [&](Axis::Scale side) { return panel.y.scale == side ? words.labelWidth : 0; };
+    axes->setMinimumMargins({std::max(18, namesIf(Axis::Scale::Rows)), 0, 0, 0});
+    axes->setMargins({0, cell.above, std::max(rightOfAxes, namesIf(Axis::Scale::RowsOnRight)), cell.below});
     axes->setMinimumSize(1, 1);
     const int width = cell.outer.width() - rightOfAxes;
     const int height = cell.outer.height() - cell.above - cell.below;
     setUpAxis(*axes->axis(QCPAxis::atBottom), look, panel.x, words.xLabel,
-              width - std::max(words.left, words.rowNames.empty() ? 0 : width / 4));
+              width - std::max(words.labelWidth, words.rowNames.empty() ? 0 : width / 4));
     setUpAxis(*axes->axis(QCPAxis::atLeft), look, panel.y, wrappedText(panel.y.label, look.font(), height + 12),
               height);
     return axes;
@@ -210,8 +211,10 @@ void paintPanel(QPainter& painter, const Look& look, const Panel& panel, const C
         double level = y->coordToPixel(panel.y.ticks[row].position) -
                        figureLineHeight * static_cast<double>(words.rowNames[row].size() - 1) / 2;
         for (const QString& line : words.rowNames[row]) {
-            paintText(painter, look, {axes.left() - rowNameGap - QFontMetricsF(font).horizontalAdvance(line), level},
-                      line, font);
+            const double start = panel.y.scale == Axis::Scale::RowsOnRight
+                                     ? axes.right() + rowNameGap
+                                     : axes.left() - rowNameGap - QFontMetricsF(font).horizontalAdvance(line);
+            paintText(painter, look, {start, level}, line, font);
             level += figureLineHeight;
         }
     }

@@ -131,11 +131,9 @@ Figure overlayFigure(const SampleSummary& summary, const std::string& timeUnit) 
         names[static_cast<std::size_t>(rows[taxon])] = summary.taxa[taxon];
     }
     Panel panel{.y = named ? rowAxis(names)
-                           : Axis{.low = -1,
-                                  .high = static_cast<double>(rows.size()),
-                                  .scale = Axis::Scale::Hidden,
-                                  .reversed = true},
+                           : Axis{.low = -1, .high = static_cast<double>(rows.size()), .reversed = true},
                 .height = named ? std::max(160, 15 * static_cast<int>(rows.size())) : 520};
+    panel.y.scale = named ? Axis::Scale::RowsOnRight : Axis::Scale::Hidden;
     std::vector<double> extent;
     for (const OverlaidTree& tree : summary.overlay) {
         // A branch that all the trees share comes out nearly solid.
@@ -145,11 +143,11 @@ Figure overlayFigure(const SampleSummary& summary, const std::string& timeUnit) 
         const auto [left, right] = std::ranges::minmax(panel.series.back().points, {}, &QPointF::x);
         extent.insert(extent.end(), {left.x(), right.x()});
     }
-    // The tips are on the left, beside their names.
+    // The tips are on the right, as in the summary tree.
     panel.x = axisAround(extent, scale == OverlayScale::Ages ? ageLabel(summaryTimeUnit(summary, timeUnit))
                                  : measured                  ? "Branch length from the base"
                                                              : "");
-    panel.x.reversed = scale == OverlayScale::Depths;
+    panel.x.reversed = scale != OverlayScale::Depths;
     panel.x.scale = measured ? Axis::Scale::Linear : Axis::Scale::Hidden;
     return {.name = "tree_overlay",
             .title = "Sampled trees, overlaid",

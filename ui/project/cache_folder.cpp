@@ -12,6 +12,16 @@ std::filesystem::path cacheFolder() {
            "ramify";
 }
 
+std::string withoutCacheFolders(std::string command) {
+    for (const char* prefix : {inferredPrefix, unpackedPrefix}) {
+        const std::string start = (cacheFolder() / prefix).string();
+        for (std::size_t place = 0; (place = command.find(start, place)) != std::string::npos; ++place) {
+            command.replace(place, command.find('/', place + start.size()) - place, ".");
+        }
+    }
+    return command;
+}
+
 std::size_t pruneCache() {
     const auto limit = std::filesystem::file_time_type::clock::now() - std::chrono::days(30);
     std::error_code gone;

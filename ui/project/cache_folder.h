@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 
 namespace ramify {
 
@@ -10,6 +11,9 @@ constexpr const char* unpackedPrefix = "input-";
 
 /// Holds what lets a stopped run go on, the trees that were inferred in the window, and the inputs of projects.
 std::filesystem::path cacheFolder();
+
+/// A command with its files in the cache called ./NAME, since the user knows them by their names and not that place.
+std::string withoutCacheFolders(std::string command);
 
 /// Removes the inferred trees and unpacked inputs that nothing has written for 30 days. Returns their number.
 std::size_t pruneCache();

@@ -13,7 +13,7 @@ constexpr auto lastOf(Marker /*any*/) {
 }
 
 constexpr auto lastOf(Axis::Scale /*any*/) {
-    return Axis::Scale::Hidden;
+    return Axis::Scale::RowsOnRight;
 }
 
 constexpr auto lastOf(TreeDrawing::Scale /*any*/) {

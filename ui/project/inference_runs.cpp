@@ -10,9 +10,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <mutex>
+#include <utility>
 
 namespace ramify {
 namespace {
@@ -25,6 +27,24 @@ Task::Outcome studyOutcome(const SequenceStudy& study) {
         files[summaryTreeFileName] = summaryNexus(*study.summary);
     }
     return {studyDocument(study), std::move(files)};
+}
+
+/// The earlier choices for an alignment of the same clade, with the files that were just opened.
+InferenceChoices carriedOver(InferenceChoices choices, const InferenceChoices& opened, bool moreSequences) {
+    choices.alignment = opened.alignment;
+    if (!opened.traitFile.empty() && opened.traitFile != choices.traitFile) {
+        choices.traitFile = opened.traitFile;
+        choices.traitColumn.clear();
+        choices.dated = true;
+    }
+    if (moreSequences) {
+        // These held only for the sequences that there were.
+        choices.support.clear();
+        if (!choices.samplingIsTotal) {
+            choices.sampling.clear();
+        }
+    }
+    return choices;
 }
 
 /// Gathers the seeds' bounds, and shows them no more often than the eye can follow.
@@ -58,6 +78,7 @@ InferenceRuns::InferenceRuns(JobRunner& jobs, Guard guard)
 void InferenceRuns::restore(const InferenceChoices& choices) {
     m_jobs.cancel(surveyTitle);
     m_choices = choices;
+    m_earlier = {};
     read();
 }
 
@@ -72,6 +93,9 @@ void InferenceRuns::open(const std::filesystem::path& alignment, const std::file
 void InferenceRuns::take(const std::filesystem::path& alignment, const std::filesystem::path& traitFile) {
     InferenceChoices& choices = m_choices;
     if (!alignment.empty() && alignment != choices.alignment) {
+        if (m_survey) {
+            m_earlier = {choices, m_survey};
+        }
         if (!choices.alignment.empty()) {
             choices = {.models = choices.models,
                        .effort = choices.effort,
@@ -96,6 +120,7 @@ void InferenceRuns::openExample() {
     m_guard([this] {
         const std::filesystem::path folder = dataFolder() / "examples";
         take(folder / "simulated_alignment.fasta", folder / "simulated_alignment_traits.csv");
+        m_earlier = {};
         edit([](InferenceChoices& choices) {
             choices.models = {{SubstitutionModel::Matrix::Hky, false}};
             choices.clock = {};
@@ -132,12 +157,22 @@ void InferenceRuns::read() {
         m_jobs.start(
             surveyTitle,
             [alignment = m_choices.alignment, data](const Job& job) { return surveySequences(alignment, data, job); },
-            [this](const std::shared_ptr<const SequenceSurvey>& survey) {
-                m_survey = survey;
-                emit changed();
-            },
+            [this](const std::shared_ptr<const SequenceSurvey>& survey) { takeSurvey(survey); },
             [this](const std::string& message) { m_error = message; });
     }
+    emit changed();
+}
+
+void InferenceRuns::takeSurvey(const std::shared_ptr<const SequenceSurvey>& survey) {
+    const Earlier earlier = std::exchange(m_earlier, {});
+    if (earlier.survey && std::ranges::includes(survey->taxa, earlier.survey->taxa)) {
+        const bool grown = survey->taxa.size() > earlier.survey->taxa.size();
+        m_choices = carriedOver(earlier.choices, m_choices, grown);
+        // The table may be one that has not been read with this alignment.
+        read();
+        return;
+    }
+    m_survey = survey;
     emit changed();
 }
 
@@ -209,7 +244,11 @@ void InferenceRuns::run() {
                     Paragraph{"The rates across these trees are not finished.", Paragraph::Tone::Warning});
                 show(std::move(outcome));
             }};
-        return studyOutcome(studySequences(settings, job, listener));
+        const SequenceStudy study = studySequences(settings, job, listener);
+        Task::Outcome outcome = studyOutcome(study);
+        job.throwIfCancelled();
+        discardUnfinishedWork(study);
+        return outcome;
     });
 }
 

@@ -39,7 +39,8 @@ public:
 
     void restore(const InferenceChoices& choices);
 
-    /// Either may be empty. Another alignment clears all that was said of the last one's clade.
+    /// Either may be empty. Another alignment clears all that was said of the last one's clade, unless it holds all
+    /// of that one's names.
     void open(const std::filesystem::path& alignment, const std::filesystem::path& traitFile);
     void openExample();
 
@@ -61,8 +62,15 @@ signals:
     void inferred(const ramify::SequenceStudySettings& settings);
 
 private:
+    /// Of the alignment before this one, until this one's names are known.
+    struct Earlier {
+        InferenceChoices choices;
+        std::shared_ptr<const SequenceSurvey> survey;
+    };
+
     void take(const std::filesystem::path& alignment, const std::filesystem::path& traitFile);
     void read();
+    void takeSurvey(const std::shared_ptr<const SequenceSurvey>& survey);
     SequenceStudySettings settings() const;
 
     JobRunner& m_jobs;
@@ -70,6 +78,7 @@ private:
     Task m_task;
     InferenceChoices m_choices;
     std::shared_ptr<const SequenceSurvey> m_survey;
+    Earlier m_earlier;
     std::string m_error;
     /// Of the newest run, the only one that can finish.
     SequenceStudySettings m_running;

@@ -233,7 +233,9 @@ void Project::runAcrossSample(Task& task, const SampleQuestion& question) {
     task.run([data = m_data.settings(), choice = sampleChoice(), question, cache = cacheFolder()](const Job& job) {
         PooledResult result = analyseSample(data, choice, question, cache, job);
         result.origin = sampleOrigin(result.overall.dataset, choice, question);
-        return pooledDocument(result);
+        Document document = pooledDocument(result);
+        discardProgress(result.progress);
+        return document;
     });
 }
 

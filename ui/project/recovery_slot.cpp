@@ -8,6 +8,7 @@
 #include <QUuid>
 
 #include <algorithm>
+#include <map>
 
 namespace ramify {
 namespace {
@@ -39,15 +40,25 @@ RecoverySlot::RecoverySlot(std::filesystem::path file)
 std::vector<std::shared_ptr<RecoverySlot>> RecoverySlot::abandoned() {
     std::error_code absent;
     const std::vector<std::filesystem::path> files(std::filesystem::directory_iterator(recoveryFolder(), absent), {});
-    std::vector<std::shared_ptr<RecoverySlot>> found;
+    std::map<std::string, std::vector<std::filesystem::path>> filesByWindow;
     for (const std::filesystem::path& file : files) {
+        const std::string name = file.filename().string();
+        filesByWindow[name.substr(0, name.find('.'))].push_back(file);
+    }
+    std::vector<std::shared_ptr<RecoverySlot>> found;
+    for (const auto& [window, own] : filesByWindow) {
         // Taking and dropping the lock of a window that left no copy removes it.
-        if (file.extension() == ".lock" || file.extension() == ".ramify") {
-            std::shared_ptr<RecoverySlot> slot(
-                new RecoverySlot(file.extension() == ".lock" ? file.parent_path() / file.stem() : file));
-            if (slot->m_lock.isLocked() && std::filesystem::exists(slot->m_file, absent)) {
-                found.push_back(std::move(slot));
+        std::shared_ptr<RecoverySlot> slot(new RecoverySlot(recoveryFolder() / (window + ".ramify")));
+        if (!slot->m_lock.isLocked()) {
+            continue;
+        }
+        for (const std::filesystem::path& file : own) {
+            if (file.extension() == ".partial") {
+                std::filesystem::remove(file, absent);
             }
+        }
+        if (std::filesystem::exists(slot->m_file, absent)) {
+            found.push_back(std::move(slot));
         }
     }
     std::ranges::sort(found,

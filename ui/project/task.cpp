@@ -1,6 +1,12 @@
 #include "project/task.h"
 
+#include "project/cache_folder.h"
+
 namespace ramify {
+
+Task::Outcome::Outcome(Document made, Files companions) : document(std::move(made)), files(std::move(companions)) {
+    document.provenance.command = withoutCacheFolders(document.provenance.command);
+}
 
 Task::Task(JobRunner& jobs, QString title) : m_jobs(jobs), m_title(std::move(title)) {
     connect(&jobs, &JobRunner::changed, this, &Task::changed);

@@ -19,7 +19,7 @@ public:
     using Files = std::map<std::string, std::string>;
     /// A document with the files that belong beside its report, such as trees.
     struct Outcome {
-        Outcome(Document made, Files companions = {}) : document(std::move(made)), files(std::move(companions)) {}
+        Outcome(Document made, Files companions = {});
 
         Document document;
         Files files;

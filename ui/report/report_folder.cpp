@@ -9,31 +9,28 @@
 #include "report/pdf.h"
 
 #include <map>
-#include <set>
 
 namespace ramify {
 namespace {
 
-/// Removes what an earlier report wrote into the folder and this one did not, which would pass for part of it.
-void replaceFileList(const std::filesystem::path& folder, const std::set<std::string>& written) {
-    const std::filesystem::path list = folder / ".ramify-files";
-    std::ifstream earlier(list);
-    for (std::string name; std::getline(earlier, name);) {
-        if (std::error_code absent; !written.contains(name) && name.find('/') == std::string::npos && !name.empty()) {
-            std::filesystem::remove(folder / name, absent);
+constexpr const char* reportListName = ".ramify-files";
+
+std::vector<std::filesystem::path> filesOfReport(const std::filesystem::path& folder) {
+    std::vector<std::filesystem::path> files;
+    std::ifstream list(folder / reportListName);
+    for (std::string name; std::getline(list, name);) {
+        if (std::error_code absent;
+            name.find('/') == std::string::npos && std::filesystem::is_regular_file(folder / name, absent)) {
+            files.push_back(folder / name);
         }
     }
-    std::string names;
-    for (const std::string& name : written) {
-        names.append(name).push_back('\n');
-    }
-    writeFile(list, names);
+    return files;
 }
 
 } // namespace
 
 void writeReportFolder(const Document& document, const std::filesystem::path& folder, const Job& job,
-                       const std::vector<std::string>& companions) {
+                       const CompanionWriter& writeCompanions) {
     // Nothing is written until all is made, so that a cancelled job leaves no mix of this report and an earlier one.
     std::map<std::string, std::string> files;
     std::vector<const Figure*> figures;
@@ -55,12 +52,19 @@ void writeReportFolder(const Document& document, const std::filesystem::path& fo
             files[figures[i]->name + '.' + extensionOf(format)] = figureBytes(*figures[i], format, drawing);
         }
     }
-    std::set<std::string> written(companions.begin(), companions.end());
+    discardReport(folder);
+    std::string list;
+    for (const std::string& name : writeCompanions ? writeCompanions() : std::vector<std::string>()) {
+        list.append(name).push_back('\n');
+    }
+    for (const auto& file : files) {
+        list.append(file.first).push_back('\n');
+    }
+    // The list first, so that the next report also removes what a full disk left of this one.
+    writeFile(folder / reportListName, list);
     for (const auto& [name, bytes] : files) {
         writeFile(folder / name, bytes);
-        written.insert(name);
     }
-    replaceFileList(folder, written);
 }
 
 void writeReportFolder(const EstimateResult& result, const std::filesystem::path& folder, const Job& job) {
@@ -85,8 +89,16 @@ void writeReportFolder(const TraitBatch& batch, const std::filesystem::path& fol
     writeReportFolder(traitsDocument(batch), folder, job);
 }
 
+bool holdsReport(const std::filesystem::path& folder) {
+    return !filesOfReport(folder).empty();
+}
+
 void discardReport(const std::filesystem::path& folder) {
-    replaceFileList(folder, {});
+    std::error_code absent;
+    for (const std::filesystem::path& file : filesOfReport(folder)) {
+        std::filesystem::remove(file, absent);
+    }
+    std::filesystem::remove(folder / reportListName, absent);
 }
 
 } // namespace ramify

@@ -6,7 +6,7 @@
 #include "summary/summary_files.h"
 #include "tree/wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -89,11 +89,19 @@ Section runAgreementSection(const SampleSummary& summary, const RunAgreement& ag
         .caption =
             "KL is the divergence of the row's trees from the fit to another run, in nats; 0 is perfect agreement.",
         .shown = {{"Run", "File", "Trees", "Burn-in"}}};
+    const RunScales& scales = agreement.scales;
+    if (!scales.values.empty()) {
+        table.shown[0].push_back(fmt::format("Mean {} (95% HPD)", scales.measure()));
+    }
     for (std::size_t run = 0; run < summary.runs.size(); ++run) {
         const auto& [name, trees, dropped] = summary.runs[run];
         table.shown[0].push_back(fmt::format("KL from run {}", run + 1));
         table.shown.push_back({std::to_string(run + 1), std::filesystem::path(name).filename().string(),
                                std::to_string(trees), std::to_string(dropped)});
+        if (!scales.values.empty()) {
+            const NodeAge& value = scales.values[run];
+            table.shown.back().push_back(shownInterval(value.mean, value.low, value.high));
+        }
         for (std::size_t fitted = 0; fitted < summary.runs.size(); ++fitted) {
             table.shown.back().push_back(fitted == run ? "" : shownNumber(agreement.divergences[run][fitted].kl));
         }
@@ -123,6 +131,12 @@ TextRows summaryFacts(const SampleSummary& summary) {
         rows.push_back(
             {"Split frequencies", fmt::format("standard deviation between runs {:.4f} on average, {:.4f} at most",
                                               agreement->meanDeviation, agreement->largestDeviation)});
+        if (const RunScales& scales = agreement->scales; !scales.values.empty()) {
+            std::vector<double> means(scales.values.size());
+            std::ranges::transform(scales.values, means.begin(), &NodeAge::mean);
+            rows.push_back(
+                {fmt::format("Mean {} by run", scales.measure()), fmt::format("{:.4g}", fmt::join(means, ", "))});
+        }
         double largest = 0;
         for (std::size_t run = 0; run < summary.runs.size(); ++run) {
             for (std::size_t fitted = 0; fitted < summary.runs.size(); ++fitted) {

@@ -173,7 +173,7 @@ private slots:
         QCOMPARE(shardText(resumed), shardText(analyseShard(sample, yuleQuestion(), {}, {}, {})));
         writeFile(resumed.progress / "tree-2.json", "{");
         QCOMPARE(analyseShard(sample, yuleQuestion(), {}, folder, {}).resumed, 5U);
-        discardProgress(resumed);
+        discardProgress(resumed.progress);
         QVERIFY(!std::filesystem::exists(resumed.progress));
     }
 

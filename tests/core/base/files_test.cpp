@@ -22,6 +22,17 @@ private slots:
         QCOMPARE(std::distance(std::filesystem::directory_iterator(folder / "."), {}), 1);
     }
 
+    void aWriteRemovesWhatAKilledOneLeft() {
+        const test::ScratchFolder folder;
+        // No process has so high a number, and the first never ends.
+        for (const char* name : {"file.99999999.partial", "file.1.partial", "other.99999999.partial"}) {
+            writeFile(folder / name, "");
+        }
+        writeFile(folder / "file", "new");
+        QVERIFY(!std::filesystem::exists(folder / "file.99999999.partial"));
+        QCOMPARE(std::distance(std::filesystem::directory_iterator(folder / "."), {}), 3);
+    }
+
     void failuresNameTheFile() {
         const test::ScratchFolder folder;
         writeFile(folder / "plain", "");

@@ -86,6 +86,10 @@ private slots:
 
     void keepsWholeFastaNamesWhereFirstWordsRepeat() {
         QCOMPARE(alignmentOf(">Aus bus\nAC\n>Aus cus\nAG\n").labels, (Labels{"Aus bus", "Aus cus"}));
+        QCOMPARE(
+            alignmentOf(">Homo sapiens\nAC\n>M. mulatta\nAG\n>Pan 2 bp\nAT\n>NC_0129.1 Aus bus, partial\nAA\n").labels,
+            (Labels{"Homo sapiens", "M. mulatta", "Pan", "NC_0129.1"}));
+        QCOMPARE(alignmentOf(">Aus_bus 1\nAC\n>Aus_bus 2\nAG\n").labels, (Labels{"Aus_bus 1", "Aus_bus 2"}));
     }
 
     void readsPointsAndCountsInPhylip() {

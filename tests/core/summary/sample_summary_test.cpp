@@ -243,6 +243,23 @@ private slots:
         QCOMPARE(summary.warnings.at(0).first, std::string("runs-disagree"));
     }
 
+    void runsOfOtherAgesDisagree() {
+        const auto run = [&](double scale) {
+            return fileOf(repeated(
+                fmt::format("((a:{0},b:{0}):{0},c:{1});\n((a:{0},b:{0}):{1},c:{2});\n", scale, 2 * scale, 3 * scale),
+                20));
+        };
+        QVERIFY(summariseSample(settingsFor({run(1), run(1.1)}), {}).warnings.empty());
+        for (const bool unrooted : {false, true}) {
+            SummarySettings settings = settingsFor({run(1), run(10)});
+            settings.unrooted = unrooted;
+            const SampleSummary summary = summariseSample(settings, {});
+            VERIFY_NEAR(summary.agreement.value_or(RunAgreement()).scales.values.at(1).mean, unrooted ? 60 : 25, 1e-9);
+            QCOMPARE(summary.warnings.at(0).first, std::string("runs-disagree"));
+        }
+        QCOMPARE(summaryNewick(summariseSample(settingsFor({run(1)}), {})), "(c:2.5,(a:1,b:1)1.000:1.5);");
+    }
+
     void writesNamesAsTextAndTheSameForAnyThreads() {
         SummarySettings settings = settingsFor(
             {fileOf("(('=1+1':1,'it''s [x]':1):1,'a b':2,z:1);\n(('=1+1':1,z:1):1,'a b':2,'it''s [x]':1);\n")});
