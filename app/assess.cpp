@@ -1,6 +1,8 @@
 #include "analysis/result_json.h"
 #include "base/files.h"
 #include "network_options.h"
+#include "out_folder.h"
+#include "report/assessment_document.h"
 #include "result_output.h"
 
 #include <fmt/core.h>
@@ -62,7 +64,7 @@ void runAssess(const Arguments& arguments, const Job& job) {
     if (arguments.has("table")) {
         writeFile(arguments.get<std::string>("table"), assessmentTable(assessment));
     }
-    writeOut(arguments, job, assessment);
+    writeOut(arguments, job, [&] { return assessmentDocument(assessment); });
 }
 
 [[maybe_unused]] const bool assessRegistered =

@@ -2,6 +2,8 @@
 #include "data_options.h"
 #include "model_options.h"
 #include "network_options.h"
+#include "out_folder.h"
+#include "report/estimate_document.h"
 #include "result_output.h"
 #include "sample_run.h"
 
@@ -46,11 +48,8 @@ void runCompare(const Arguments& arguments, const Job& job) {
         printLine("\nSampling: " + describeSampling(dataset.states, comparison.sampling));
     }
     printNotes(dataset.notes);
-    printWarnings(comparison.warnings);
-    if (classification) {
-        printWarnings(classification->warnings);
-    }
-    writeOut(arguments, job, dataset, comparison, classification, settings);
+    printWarnings(warningsOf(comparison, classification));
+    writeOut(arguments, job, [&] { return comparisonDocument(dataset, comparison, settings, classification); });
 }
 
 [[maybe_unused]] const bool compareRegistered = registerCommand(

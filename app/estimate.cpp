@@ -3,7 +3,10 @@
 #include "data_options.h"
 #include "model_options.h"
 #include "network_options.h"
+#include "out_folder.h"
 #include "rate_options.h"
+#include "report/batch_document.h"
+#include "report/estimate_document.h"
 #include "result_output.h"
 #include "sample_run.h"
 
@@ -75,7 +78,7 @@ void runOnEachTrait(const Arguments& arguments, const DataSettings& data, Estima
     }
     printBatch(arguments, "Trait", batch.traits);
     printWarnings({batch.caution});
-    writeOut(arguments, job, batch);
+    writeOut(arguments, job, [&] { return traitsDocument(batch); });
 }
 
 void runOnEachTree(const Arguments& arguments, const DataSettings& data, EstimateSettings settings, const Job& job) {
@@ -92,7 +95,7 @@ void runOnEachTree(const Arguments& arguments, const DataSettings& data, Estimat
     if (std::none_of(batch.begin(), batch.end(), [](const BatchEntry& tree) { return tree.result.has_value(); })) {
         throw InputError("none of the trees could be analysed");
     }
-    writeOut(arguments, job, batch);
+    writeOut(arguments, job, [&] { return batchDocument(batch); });
 }
 
 void runEstimate(const Arguments& arguments, const Job& job) {
@@ -120,7 +123,7 @@ void runEstimate(const Arguments& arguments, const Job& job) {
         printEstimates(result);
     }
     printAsides(result);
-    writeOut(arguments, job, result);
+    writeOut(arguments, job, [&] { return estimateDocument(result); });
 }
 
 [[maybe_unused]] const bool estimateRegistered = registerCommand(

@@ -4,6 +4,8 @@
 #include "data_options.h"
 #include "inference_options.h"
 #include "network_options.h"
+#include "out_folder.h"
+#include "pooled_output.h"
 #include "rate_options.h"
 #include "report/inference_sections.h"
 #include "report/study_document.h"
@@ -12,7 +14,6 @@
 #include "summary/summary_files.h"
 
 #include <QTemporaryDir>
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 namespace ramify {
@@ -85,20 +86,20 @@ void runInfer(const Arguments& arguments, const Job& job) {
         printStudy(study);
     }
     printNotes(study.inference.notes);
-    for (const auto& [code, message] : study.inference.warnings) {
-        printAside(fmt::format("Warning ({})", code), message);
-    }
+    printWarnings(study.inference.warnings);
     if (study.rates) {
         printNotes({traitFreePriorNote});
         printPooledAsides(*study.rates);
     }
-    withOutFolder(arguments, job, [&](const std::filesystem::path& folder, const Job& writing) {
-        printAside("Trees", (folder / sampleFileName).string());
-        // The sample and the fit are not among the report's files, which a later report in this folder would remove.
-        writeReportFolder(studyDocument(study), folder, writing, [&] {
+    if (arguments.has("out")) {
+        printAside("Trees", study.settings.data.treeFile.string());
+    }
+    // The sample and the fit are not among the report's files, which a later report in this folder would remove.
+    writeOut(
+        arguments, job, [&] { return studyDocument(study); },
+        [&](const std::filesystem::path& folder) {
             return study.summary ? writeSummaryTrees(*study.summary, folder) : std::vector<std::string>();
         });
-    });
     discardUnfinishedWork(study);
     if (!study.failure.empty()) {
         throw InputError(failureSentence(study));

@@ -6,7 +6,7 @@
 #include "man_page.h"
 #include "model_options.h"
 #include "neural/module_loader.h"
-#include "result_output.h"
+#include "out_folder.h"
 #include "shell/application.h"
 #include "terminal.h"
 

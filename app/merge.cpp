@@ -1,6 +1,6 @@
 #include "analysis/shard_file.h"
-#include "result_output.h"
-#include "sample_run.h"
+#include "out_folder.h"
+#include "pooled_output.h"
 
 namespace ramify {
 namespace {

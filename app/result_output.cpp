@@ -1,62 +1,13 @@
 #include "result_output.h"
 
-#include "base/error.h"
-#include "base/files.h"
-#include "shell/application.h"
-
 #include <fmt/core.h>
 
 #include <cmath>
 
 namespace ramify {
-namespace {
-
-/// Holds the name of the command that wrote the folder's report.
-constexpr const char* folderOwnerName = ".ramify-command";
-
-} // namespace
-
-void addOutOption(po::options_description& options) {
-    options.add_options()("out", textValue("DIR"), "write the tables, figures and report here");
-}
-
-void checkOutFolder(const Arguments& arguments) {
-    if (!arguments.has("out")) {
-        return;
-    }
-    const std::filesystem::path folder = arguments.get<std::string>("out");
-    if (std::error_code unreadable; folder.empty() || std::filesystem::is_regular_file(folder, unreadable)) {
-        throw UsageError(fmt::format("--out takes a folder, and '{}' is not one", folder.string()));
-    }
-    std::string owner;
-    std::ifstream(folder / folderOwnerName) >> owner;
-    // A shard writes no report, and so replaces none.
-    if (holdsReport(folder) && owner != arguments.command() && !arguments.has("shard")) {
-        throw InputError({folder.string()},
-                         fmt::format("holds the results of {}, which {} would replace. Give --out another folder.",
-                                     owner.empty() ? "another analysis" : "ramify " + owner, arguments.command()));
-    }
-}
-
-void withOutFolder(const Arguments& arguments, const Job& job,
-                   const std::function<void(const std::filesystem::path&, const Job&)>& write) {
-    if (arguments.has("out")) {
-        const std::filesystem::path folder = arguments.get<std::string>("out");
-        writeFile(folder / folderOwnerName, arguments.command() + '\n');
-        const Offscreen offscreen;
-        write(folder, job.part(0.9, 1, "Writing the report"));
-        printAside("Report", (folder / "report.html").string());
-    }
-}
 
 std::string numberCell(double number) {
     return std::isnan(number) ? "-" : fmt::format("{:.4g}", number);
-}
-
-void printWarnings(const std::vector<Warning>& warnings) {
-    for (const Warning& warning : warnings) {
-        printAside(fmt::format("Warning ({})", warning.code), warning.message);
-    }
 }
 
 void printAsides(const EstimateResult& result) {

@@ -23,10 +23,4 @@ void refuseSampleOptions(const Arguments& arguments);
 std::optional<Dataset> oneTreeOrRunSample(const Arguments& arguments, const DataSettings& data, SampleQuestion question,
                                           const Job& job);
 
-void printPooledResult(const PooledResult& result);
-/// The failures, notes and warnings, on standard error.
-void printPooledAsides(const PooledResult& result);
-/// Prints the result, and writes it into the folder of --out if there is one.
-void givePooledResult(const Arguments& arguments, const PooledResult& result, const Job& job);
-
 } // namespace ramify

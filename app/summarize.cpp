@@ -1,4 +1,5 @@
 #include "data_options.h"
+#include "out_folder.h"
 #include "report/provenance.h"
 #include "report/summary_document.h"
 #include "result_output.h"
@@ -88,14 +89,13 @@ void runSummarize(const Arguments& arguments, const Job& job) {
         printSummaryClades(summary);
     }
     printNotes(summary.notes);
-    for (const auto& [code, message] : summary.warnings) {
-        printAside(fmt::format("Warning ({})", code), message);
-    }
-    withOutFolder(arguments, job, [&](const std::filesystem::path& folder, const Job& writing) {
-        writeReportFolder(summaryDocument(summary, summaryProvenance(summary, settings)), folder, writing,
-                          [&] { return writeSummaryTrees(summary, folder); });
-        printAside("Summary tree", (folder / summaryTreeFileName).string());
-    });
+    printWarnings(summary.warnings);
+    writeOut(
+        arguments, job, [&] { return summaryDocument(summary, summaryProvenance(summary, settings)); },
+        [&](const std::filesystem::path& folder) {
+            printAside("Summary tree", (folder / summaryTreeFileName).string());
+            return writeSummaryTrees(summary, folder);
+        });
 }
 
 [[maybe_unused]] const bool summarizeRegistered =

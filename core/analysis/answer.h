@@ -12,7 +12,4 @@ std::vector<std::string> rateSentences(const EstimateResult& result, Comparison:
 /// What follows "per lineage per", for a dataset's time unit.
 std::string timeUnitInWords(const std::string& unit);
 
-/// `poor-fit`, if the simulations reject the model.
-std::optional<Warning> adequacyWarning(const Model& model, const Adequacy& adequacy);
-
 } // namespace ramify

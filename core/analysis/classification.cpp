@@ -30,4 +30,12 @@ std::optional<Classification> classify(const Dataset& dataset, const std::vector
     return classification;
 }
 
+std::vector<Warning> warningsOf(const Comparison& comparison, const std::optional<Classification>& classification) {
+    std::vector<Warning> warnings = comparison.warnings;
+    if (classification) {
+        warnings.insert(warnings.end(), classification->warnings.begin(), classification->warnings.end());
+    }
+    return warnings;
+}
+
 } // namespace ramify

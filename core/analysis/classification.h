@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/comparison.h"
 #include "analysis/warning.h"
 #include "data/dataset.h"
 
@@ -28,5 +29,8 @@ struct Classification {
 /// cuda.
 std::optional<Classification> classify(const Dataset& dataset, const std::vector<double>& sampling,
                                        const std::string& device, const Job& job);
+
+/// The comparison's, and then the classifier's.
+std::vector<Warning> warningsOf(const Comparison& comparison, const std::optional<Classification>& classification);
 
 } // namespace ramify

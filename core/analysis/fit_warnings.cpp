@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cctype>
 #include <numeric>
 
 namespace ramify {
@@ -141,6 +142,26 @@ std::vector<Warning> powerWarnings(const Dataset& dataset, const NodeHistory* hi
                          listed(once)));
     }
     return warnings;
+}
+
+std::optional<Warning> adequacyWarning(const Model& model, const Adequacy& adequacy) {
+    if (!adequacy.poor()) {
+        return std::nullopt;
+    }
+    std::vector<std::string> faults;
+    for (const AdequacyStatistic& statistic : adequacy.statistics) {
+        if (statistic.rejects) {
+            const bool high = statistic.observed > statistic.simulated[statistic.simulated.size() / 2];
+            std::string& fault =
+                faults.emplace_back(fmt::format("{} is too {}", statistic.name, high ? "high" : "low"));
+            fault[0] = static_cast<char>(std::tolower(fault[0]));
+        }
+    }
+    return Warning{
+        "poor-fit",
+        fmt::format("Trees simulated from the fitted {} do not look like this one, whose {}. The model leaves "
+                    "something out, so its rates may be off by more than their intervals show.",
+                    model.title(), listed(faults, faults.size()))};
 }
 
 } // namespace ramify

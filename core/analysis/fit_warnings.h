@@ -2,6 +2,7 @@
 
 #include "analysis/comparison.h"
 #include "analysis/warning.h"
+#include "checks/adequacy.h"
 #include "data/dataset.h"
 #include "likelihood/fit.h"
 
@@ -15,5 +16,8 @@ std::vector<Warning> fitWarnings(const Model& model, const Fit& fit);
 /// `low-power`, once for each of: few tips, a rare state, a state that arose only once. The origins of states are
 /// counted in `history` or, if that is null, by parsimony.
 std::vector<Warning> powerWarnings(const Dataset& dataset, const NodeHistory* history);
+
+/// `poor-fit`, if the simulations reject the model.
+std::optional<Warning> adequacyWarning(const Model& model, const Adequacy& adequacy);
 
 } // namespace ramify

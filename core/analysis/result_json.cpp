@@ -178,8 +178,7 @@ Json toJson(const TraitBatch& batch) {
         json.update(trait.result ? toJson(*trait.result) : Json{{"error", trait.error}});
         return json;
     });
-    const Json caution{{"code", batch.caution.code}, {"message", batch.caution.message}};
-    return {{"per_trait", traits}, {"warnings", Json::array({caution})}};
+    return {{"per_trait", traits}, {"warnings", warningsJson({batch.caution})}};
 }
 
 Json toJson(const Dataset& dataset, const Comparison& comparison, const std::optional<Classification>& classification) {
@@ -198,14 +197,12 @@ Json toJson(const Dataset& dataset, const Comparison& comparison, const std::opt
     json["rate_unit"] = rateUnitInWords(dataset);
     json["support"] = verdictName(comparison.verdict);
     json["verdict"] = comparison.sentence;
-    std::vector<Warning> warnings = comparison.warnings;
     if (classification) {
         json["classifier"] = {{"device", classification->device},
                               {"models", classification->models},
                               {"probabilities", classification->probabilities}};
-        warnings.insert(warnings.end(), classification->warnings.begin(), classification->warnings.end());
     }
-    json["warnings"] = warningsJson(warnings);
+    json["warnings"] = warningsJson(warningsOf(comparison, classification));
     return json;
 }
 

@@ -33,11 +33,7 @@ void compareOnTree(TreeFinding& finding, const Dataset& dataset, const EstimateS
                                     ? classify(dataset, comparison.sampling, settings.device, job)
                                     : std::nullopt;
     recordComparison(finding, comparison, classification);
-    finding.warnings = comparison.warnings;
-    if (classification) {
-        finding.warnings.insert(finding.warnings.end(), classification->warnings.begin(),
-                                classification->warnings.end());
-    }
+    finding.warnings = warningsOf(comparison, classification);
 }
 
 void estimateOnTree(TreeFinding& finding, const Dataset& dataset, const EstimateSettings& settings, const Job& job) {

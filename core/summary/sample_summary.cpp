@@ -1,6 +1,7 @@
 #include "summary/sample_summary.h"
 
 #include "base/parallel.h"
+#include "base/statistics.h"
 
 #include <fmt/core.h>
 
@@ -37,7 +38,7 @@ CredibleSet credibleSetOf(std::vector<double> probabilities) {
 /// Of a sample, with n - 1.
 double deviationOf(std::span<const double> values) {
     const auto count = static_cast<double>(values.size());
-    const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+    const double mean = meanOf(values);
     double squares = 0;
     for (const double value : values) {
         squares += (value - mean) * (value - mean);
@@ -144,7 +145,7 @@ private:
         } else {
             std::vector<double> surprises(draws.size());
             std::transform(draws.begin(), draws.end(), surprises.begin(), [&](auto draw) { return -logs[draw]; });
-            m_result.entropy = std::accumulate(surprises.begin(), surprises.end(), 0.0) / exploringDraws;
+            m_result.entropy = meanOf(surprises);
             m_result.entropyError = deviationOf(surprises) / std::sqrt(exploringDraws);
         }
         std::vector<double> probabilities(logs.size());

@@ -64,26 +64,4 @@ Figure treeIntervalsFigure(const PooledResult& result) {
     return figure;
 }
 
-Figure winsFigure(const PooledComparison& comparison) {
-    std::vector<std::string> names(comparison.models.size());
-    std::ranges::transform(comparison.models, names.begin(), &ModelScore::title);
-    const auto bars = [&](const char* label, double ModelScore::*share) {
-        Panel panel{.x = {.label = label}, .y = rowAxis(names), .height = 26 * static_cast<int>(names.size())};
-        for (const ModelScore& model : comparison.models) {
-            const auto row = static_cast<double>(panel.series.size());
-            panel.series.push_back(box(0, std::max(model.*share, 0.003), row - 0.32, row + 0.32,
-                                       model.traitDependent ? inkColour : uncertainColour));
-        }
-        return panel;
-    };
-    return {
-        .name = "model_wins",
-        .title = "How often each model wins",
-        .caption = "A model wins on a tree where its AICc is the lowest.",
-        .columns = 2,
-        .panels = {bars("Share of the trees won", &ModelScore::wins), bars("Mean Akaike weight", &ModelScore::weight)},
-        .legend = {{"The trait affects diversification", markerStyle(inkColour, Marker::Swatch)},
-                   {"The trait has no effect", markerStyle(uncertainColour, Marker::Swatch)}}};
-}
-
 } // namespace ramify

@@ -8,6 +8,4 @@ namespace ramify {
 /// Each tree's interval by the headline method, over the pooled one, in a panel for each quantity.
 Figure treeIntervalsFigure(const PooledResult& result);
 
-Figure winsFigure(const PooledComparison& comparison);
-
 } // namespace ramify

@@ -222,23 +222,4 @@ Figure sweepFigure(const EstimateResult& result) {
     return figure;
 }
 
-Figure weightsFigure(const Comparison& comparison) {
-    Panel panel{.x = {.label = "Akaike weight"}, .height = 26 * static_cast<int>(comparison.models.size())};
-    std::vector<std::string> names;
-    for (const ComparedModel& compared : comparison.models) {
-        const auto row = static_cast<double>(names.size());
-        // A sliver stays, so that the colour of a model without weight can be seen.
-        panel.series.push_back(box(0, std::max(compared.weight, 0.003), row - 0.32, row + 0.32,
-                                   compared.traitDependent ? inkColour : uncertainColour));
-        names.push_back(compared.model.title());
-    }
-    panel.y = rowAxis(names);
-    return {.name = "model_weights",
-            .title = "Model weights",
-            .caption = "Each model's share of the support among those compared, from its AICc.",
-            .panels = {panel},
-            .legend = {{"The trait affects diversification", markerStyle(inkColour, Marker::Swatch)},
-                       {"The trait has no effect", markerStyle(uncertainColour, Marker::Swatch)}}};
-}
-
 } // namespace ramify

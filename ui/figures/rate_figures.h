@@ -17,6 +17,4 @@ Figure densityFigure(const EstimateResult& result);
 /// Needs a sweep.
 Figure sweepFigure(const EstimateResult& result);
 
-Figure weightsFigure(const Comparison& comparison);
-
 } // namespace ramify

@@ -65,9 +65,7 @@ void AnalysisPage::addSampleSettings(Project& project) {
         across->setChecked(study.acrossSample());
         burnIn->setEnabled(study.acrossSample());
         trees->setEnabled(study.acrossSample());
-        if (const auto count = static_cast<int>(project.sampleChoice().trees); trees->value() != count) {
-            trees->setValue(count);
-        }
+        setCount(*trees, project.sampleChoice().trees);
     };
     connect(&study, &StudyData::changed, this, refresh);
     connect(&project, &Project::settingsChanged, this, refresh);

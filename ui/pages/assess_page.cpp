@@ -71,9 +71,9 @@ AssessPage::AssessPage(Workbench& workbench, Exporter& exporter)
 void AssessPage::showSettings() {
     const AssessSettings& settings = m_workbench.assessSettings();
     m_set->setFile(settings.set.empty() ? "" : settings.set.string() + ".tsv");
-    m_model->setCurrentIndex(m_model->findData(QString::fromStdString(settings.model)));
-    m_trees->setValue(static_cast<int>(settings.trees));
-    m_device->setCurrentIndex(m_device->findData(QString::fromStdString(settings.device)));
+    setChosen(*m_model, settings.model);
+    setCount(*m_trees, settings.trees);
+    setChosen(*m_device, settings.device);
     m_intervals->setChecked(settings.intervals);
     listMethods();
 }
@@ -124,10 +124,7 @@ void AssessPage::listMethods() {
 }
 
 void AssessPage::refresh() {
-    const AssessSettings& settings = m_workbench.assessSettings();
-    const std::string need = settings.set.empty()       ? "Choose a set of simulated trees."
-                             : settings.methods.empty() ? "Tick at least one method."
-                                                        : "";
+    const std::string need = m_workbench.assessmentNeed();
     m_view->setNeed(need);
     m_assess->setEnabled(need.empty() && !m_workbench.assessment().running());
 }

@@ -14,11 +14,7 @@ QSpinBox* burnInBox(SampleRuns& sample) {
     QObject::connect(box, &QSpinBox::valueChanged, &sample, [&sample](int value) {
         sample.edit([&](SummarySettings& settings) { settings.burnIn = value / 100.0; });
     });
-    QObject::connect(&sample, &SampleRuns::burnInChanged, box, [box, percent] {
-        if (box->value() != percent()) {
-            box->setValue(percent());
-        }
-    });
+    QObject::connect(&sample, &SampleRuns::burnInChanged, box, [box, percent] { setCount(*box, percent()); });
     return box;
 }
 

@@ -72,8 +72,7 @@ void DataPage::addFileSettings() {
     connect(m_traitFile, &QPushButton::clicked, this, [this] {
         askForFile(this, "Open a trait table", [this](const auto& file) { m_study.openFiles({}, file); });
     });
-    m_closeTraits = actionButton("×", "closeTraits", [this] { m_study.closeTraits(); });
-    m_closeTraits->setFixedWidth(28);
+    m_closeTraits = removalButton("closeTraits", [this] { m_study.closeTraits(); });
     m_closeTraits->setToolTip("Analyse the tree without this table");
     addSetting("Table", inRow({m_traitFile, m_closeTraits}), "CSV, TSV, an Excel workbook or a NEXUS matrix.");
 }

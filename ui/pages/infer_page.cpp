@@ -26,13 +26,6 @@ QPushButton* fieldButton(const char* name, std::function<void()> action) {
     return button;
 }
 
-QPushButton* removalButton(const char* name, std::function<void()> action) {
-    QPushButton* button = actionButton("×", name, std::move(action));
-    button->setFixedWidth(28);
-    button->setToolTip("Remove");
-    return button;
-}
-
 } // namespace
 
 InferPage::InferPage(InferenceRuns& runs, Exporter& exporter)
@@ -247,9 +240,7 @@ void InferPage::addRateSettings() {
         setChoices(*column, choicesOf(columns),
                    QString::fromStdString(columns.size() == 1 ? columns.front() : choices.traitColumn));
         column->setEnabled(columns.size() > 1);
-        if (const auto count = static_cast<int>(choices.trees); trees->value() != count) {
-            trees->setValue(count);
-        }
+        setCount(*trees, choices.trees);
     });
 }
 
@@ -280,9 +271,7 @@ void InferPage::addStartSettings() {
         start->setFile(choices.start);
         support->setText(choices.support.empty() ? "Choose…"
                                                  : QString::fromStdString(counted(choices.support.size(), "file")));
-        if (const auto value = static_cast<int>(choices.seed); seed->value() != value) {
-            seed->setValue(value);
-        }
+        setCount(*seed, choices.seed);
     });
 }
 

@@ -47,14 +47,7 @@ void RatesPage::addModelSettings() {
 
     addGroupTitle("Network");
     m_network = choiceBox("network");
-    connect(m_network, &QComboBox::activated, this, [this] {
-        if (const NetworkEntry* network = m_project.workbench().find(chosenValue(*m_network))) {
-            const bool sameModel = network->card.model == m_project.modelName();
-            m_project.chooseModel(sameModel ? m_project.settings().model : network->card.model, network->reference());
-        } else {
-            m_project.chooseModel(m_project.settings().model, {});
-        }
-    });
+    connect(m_network, &QComboBox::activated, this, [this] { m_project.chooseNetwork(chosenValue(*m_network)); });
     addSetting(
         {}, m_network,
         "The networks for this model, and your own for models without a likelihood. The Networks page describes each.");
@@ -101,10 +94,8 @@ void RatesPage::refresh() {
     setChoices(*m_root, roots, QString::number(static_cast<int>(conditioning.root) + conditioning.rootState));
     m_root->setEnabled(!states.empty() && m_project.modelName() != defaultModelName(0));
     m_survival->setChecked(conditioning.survival);
-    m_device->setCurrentIndex(m_device->findData(QString::fromStdString(m_project.settings().device)));
-    if (const auto seed = static_cast<int>(m_project.settings().seed); m_seed->value() != seed) {
-        m_seed->setValue(seed);
-    }
+    setChosen(*m_device, m_project.settings().device);
+    setCount(*m_seed, m_project.settings().seed);
 }
 
 void RatesPage::refreshModel() {

@@ -1,6 +1,5 @@
 #include "pages/recipe_form.h"
 
-#include "base/error.h"
 #include "io/tree_set.h"
 #include "model/catalogue.h"
 #include "neural/architecture.h"
@@ -61,11 +60,9 @@ RecipeForm::RecipeForm(JobRunner& jobs, Workbench& workbench)
     addFormRow(*m_form, "Kind", m_architecture,
                "The first is the most accurate. The others are those of Lambert et al. (2023).");
 
-    addRange(&Recipe::tips, "Tips", "The sizes of the simulated trees.");
-    addRange(&Recipe::sampling, "Sampling", "Their sampling fractions.");
-    addRange(&Recipe::extinctionFraction, "μ / λ", "The extinction fraction.");
-    addRange(&Recipe::speciationRatio, "λ ratio", "The smaller speciation rate over the larger.");
-    addRange(&Recipe::transitionRatio, "q / λ", "The rate of change over the larger speciation rate.");
+    for (const RecipeRange& range : choosableRanges) {
+        addRange(range);
+    }
     addFormRow(*m_form, "Trees", m_trees, "How many trees to learn from. More take longer, and give a better network.");
     addFormRow(*m_form, "Held out", m_heldOut,
                "How many further trees calibrate the intervals. As many again measure the errors.");
@@ -100,13 +97,13 @@ void RecipeForm::load() {
         row.low->setText(typed == choices.ranges.end() ? "" : QString::fromStdString(typed->second.first));
         row.high->setText(typed == choices.ranges.end() ? "" : QString::fromStdString(typed->second.second));
     }
-    m_trees->setValue(static_cast<int>(choices.trees));
-    m_heldOut->setValue(static_cast<int>(choices.heldOut));
-    m_seed->setValue(static_cast<int>(choices.seed));
+    setCount(*m_trees, choices.trees);
+    setCount(*m_heldOut, choices.heldOut);
+    setCount(*m_seed, choices.seed);
     showDefaults();
 }
 
-void RecipeForm::store() {
+TrainingChoices RecipeForm::shownChoices() const {
     TrainingChoices choices{m_name->text().toStdString(), chosenValue(*m_source), chosenValue(*m_architecture)};
     for (const RangeRow& row : m_ranges) {
         if (!(row.low->text() + row.high->text()).isEmpty()) {
@@ -117,38 +114,29 @@ void RecipeForm::store() {
     choices.heldOut = m_heldOut->value();
     choices.seed = m_seed->value();
     choices.device = chosenValue(*m_device);
-    m_workbench.setTrainingChoices(choices);
+    return choices;
 }
 
-void RecipeForm::addRange(std::optional<Range> Recipe::*member, const QString& name, const QString& tip) {
+void RecipeForm::store() {
+    m_workbench.setTrainingChoices(shownChoices());
+}
+
+void RecipeForm::addRange(const RecipeRange& range) {
+    const QString name = range.name;
     auto* low = new QLineEdit;
     auto* high = new QLineEdit;
     QWidget* row = inRow({low, new QLabel("to"), high});
     row->setObjectName(name);
-    addFormRow(*m_form, name, row, tip + " Leave a field empty for the default that it shows.");
+    addFormRow(*m_form, name, row, QString(range.meaning) + " Leave a field empty for the default that it shows.");
     connect(low, &QLineEdit::textEdited, this, &RecipeForm::store);
     connect(high, &QLineEdit::textEdited, this, &RecipeForm::store);
-    m_ranges.push_back({member, name, row, low, high});
+    m_ranges.push_back({range.member, name, row, low, high});
 }
 
 /// Shows the ranges that can be chosen for the source, with their defaults as placeholders.
 void RecipeForm::showDefaults() {
     const std::string source = chosenValue(*m_source);
-    Recipe defaults;
-    if (!source.empty()) {
-        const TrainingRange& range = architectureNamed(chosenValue(*m_architecture)).range;
-        defaults.tips = range.tips;
-        defaults.sampling = range.sampling;
-    }
-    if (std::ranges::count(modelCatalogue(), source, &ModelEntry::name) > 0) {
-        if (const std::optional<PaperPrior> prior = makeModel(source, {"A", "B"}).paperPrior()) {
-            defaults.extinctionFraction = prior->extinctionFraction;
-            if (prior->states > 1) {
-                defaults.speciationRatio = prior->speciationRatio;
-                defaults.transitionRatio = prior->transitionRatio;
-            }
-        }
-    }
+    const Recipe defaults = defaultRanges({.source = source, .architecture = chosenValue(*m_architecture)});
     for (const RangeRow& row : m_ranges) {
         const std::optional<Range>& range = defaults.*row.member;
         m_form->setRowVisible(row.row, range.has_value());
@@ -182,7 +170,8 @@ void RecipeForm::showColumns(const std::vector<std::string>& columns, const std:
         QComboBox* role = choiceBox("columnRole");
         role->setToolTip("The network needs this to follow a tree's time unit");
         role->setPlaceholderText("What is it?");
-        setChoices(*role, {{"A rate, per unit of time", "rate"}, {"A time", "age"}, {"A pure number", "number"}}, {});
+        // In the order of OutsideSet::Role.
+        setChoices(*role, choicesOf({"A rate, per unit of time", "A time", "A pure number"}), {});
         QLabel* label = plainLabel(QString::fromStdString(column));
         label->setFixedWidth(100);
         connect(role, &QComboBox::activated, this, &RecipeForm::store);
@@ -191,47 +180,13 @@ void RecipeForm::showColumns(const std::vector<std::string>& columns, const std:
     }
 }
 
-void RecipeForm::addColumnRoles(Recipe& recipe) const {
-    if (m_columns.empty()) {
-        throw InputError("Choose a set of simulated trees, with at least one parameter.");
-    }
-    recipe.rates.emplace();
-    for (const auto& [column, box] : m_columns) {
-        const std::string role = chosenValue(*box);
-        if (role.empty()) {
-            throw InputError(
-                "Say whether " + column +
-                " is a rate, a time or a pure number. The network needs that to follow a tree's time unit.");
-        }
-        if (role != "number") {
-            (role == "rate" ? *recipe.rates : recipe.ages).push_back(column);
-        }
-    }
-}
-
 Recipe RecipeForm::recipe() const {
-    Recipe recipe;
-    recipe.name = m_name->text().trimmed().toStdString();
-    recipe.architecture = chosenValue(*m_architecture);
-    for (const QString& model : m_source->currentData().toString().split(',', Qt::SkipEmptyParts)) {
-        recipe.models.push_back(model.toStdString());
+    OutsideSet set{m_set};
+    for (const auto& [column, box] : m_columns) {
+        const int role = box->currentIndex();
+        set.columns.emplace_back(column, role < 0 ? std::nullopt : std::optional(static_cast<OutsideSet::Role>(role)));
     }
-    if (recipe.models.empty()) {
-        recipe.set = m_set;
-        addColumnRoles(recipe);
-    }
-    for (const RangeRow& row : m_ranges) {
-        const auto end = [&](const QLineEdit* field) {
-            return requireNumber(field->text().isEmpty() ? field->placeholderText() : field->text(), row.name);
-        };
-        if (m_form->isRowVisible(row.row) && !(row.low->text() + row.high->text()).isEmpty()) {
-            recipe.*row.member = Range{end(row.low), end(row.high)};
-        }
-    }
-    recipe.trees = m_trees->value();
-    recipe.heldOut = m_heldOut->value();
-    recipe.seed = m_seed->value();
-    return recipe;
+    return chosenRecipe(shownChoices(), set);
 }
 
 } // namespace ramify

@@ -32,13 +32,13 @@ private:
         QLineEdit* high;
     };
 
-    void addRange(std::optional<Range> Recipe::*member, const QString& name, const QString& tip);
+    void addRange(const RecipeRange& range);
     void load();
+    TrainingChoices shownChoices() const;
     void store();
     void showDefaults();
     void readColumns(const std::filesystem::path& set);
     void showColumns(const std::vector<std::string>& columns, const std::string& fault);
-    void addColumnRoles(Recipe& recipe) const;
 
     JobRunner& m_jobs;
     Workbench& m_workbench;

@@ -134,8 +134,8 @@ Value fromCbor(const QCborValue& cbor) {
         requireWellFormed(cbor.isArray(), "a missing list");
         const QCborArray list = cbor.toArray();
         Value items;
-        for (qsizetype index = 0; index < list.size(); ++index) {
-            items.insert(items.end(), fromCbor<typename Value::value_type>(list.at(index)));
+        for (const auto& item : list) {
+            items.insert(items.end(), fromCbor<typename Value::value_type>(item));
         }
         return items;
     } else {

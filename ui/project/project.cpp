@@ -5,8 +5,8 @@
 #include "project/cache_folder.h"
 #include "project/project_inputs.h"
 #include "report/batch_document.h"
-#include "report/data_section.h"
 #include "report/estimate_document.h"
+#include "report/example_data.h"
 #include "report/pooled_document.h"
 #include "report/provenance.h"
 
@@ -207,6 +207,12 @@ void Project::chooseModel(const std::string& model, const std::string& network) 
         settings.model = model;
         settings.network = network;
     });
+}
+
+void Project::chooseNetwork(const std::string& reference) {
+    const NetworkEntry* network = m_workbench.find(reference);
+    const bool otherModel = network != nullptr && network->card.model != modelName();
+    chooseModel(otherModel ? network->card.model : m_settings.model, network != nullptr ? reference : "");
 }
 
 void Project::setComparedModels(const std::vector<std::string>& models) {

@@ -57,6 +57,8 @@ public:
     void editSettings(const std::function<void(EstimateSettings&)>& change);
     /// Empty names stand for the defaults. Constraints go with the model that they were for.
     void chooseModel(const std::string& model, const std::string& network);
+    /// Empty for the default. A network of another model brings that model with it.
+    void chooseNetwork(const std::string& reference);
     const std::vector<std::string>& comparedModels() const { return m_comparedModels; }
     void setComparedModels(const std::vector<std::string>& models);
     /// For results across a sample. The burn-in is that of sample().

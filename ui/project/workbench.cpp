@@ -206,6 +206,13 @@ void Workbench::chooseAssessedModel(const std::string& model) {
     });
 }
 
+std::string Workbench::assessmentNeed() const {
+    if (m_assessSettings.set.empty()) {
+        return "Choose a set of simulated trees.";
+    }
+    return m_assessSettings.methods.empty() ? "Tick at least one method." : "";
+}
+
 void Workbench::runAssessment() {
     m_assessment.run(
         [settings = m_assessSettings](const Job& job) { return assessmentDocument(assess(settings, job)); });

@@ -4,24 +4,9 @@
 #include "analysis/networks.h"
 #include "neural/recipe.h"
 #include "project/task.h"
+#include "project/training_choices.h"
 
 namespace ramify {
-
-/// What is typed and chosen for a new training. An outside set is not among it, since that can take gigabytes.
-struct TrainingChoices {
-    std::string name{};
-    /// The models with commas between them; empty for another simulator.
-    std::string source = "bd";
-    std::string architecture = Recipe().architecture;
-    /// The two ends by the range's name, where any was typed.
-    std::map<std::string, std::pair<std::string, std::string>> ranges{};
-    std::size_t trees = Recipe().trees;
-    std::size_t heldOut = Recipe().heldOut;
-    std::uint64_t seed = 1;
-    std::string device = "auto";
-
-    bool operator==(const TrainingChoices&) const = default;
-};
 
 /// What the window begins with.
 AssessSettings usualAssessment();
@@ -65,6 +50,8 @@ public:
     void editAssessment(const std::function<void(AssessSettings&)>& change);
     /// Empty for another simulator's. Its default network takes the place of those that were chosen.
     void chooseAssessedModel(const std::string& model);
+    /// What must be done before it can run, in words; empty if nothing.
+    std::string assessmentNeed() const;
     void runAssessment();
 
 signals:

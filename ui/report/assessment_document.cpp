@@ -3,6 +3,7 @@
 #include "figures/network_figures.h"
 #include "figures/wording.h"
 #include "report/method_section.h"
+#include "report/remarks.h"
 #include "tree/wording.h"
 
 #include <fmt/core.h>
@@ -70,9 +71,7 @@ Document assessmentDocument(const Assessment& assessment) {
     const std::string set = assessment.settings.set.filename().string();
     Section section{Section::Topic::Result, fmt::format("Estimates under {} on {} of the set {}", assessment.model,
                                                         counted(assessment.tips.size(), "tree"), set)};
-    for (const std::string& note : assessment.notes) {
-        section.blocks.emplace_back(Paragraph{note, Paragraph::Tone::Note});
-    }
+    addNotes(section, assessment.notes);
     section.blocks.insert(section.blocks.end(), {measuresTable(assessment), timesTable(assessment),
                                                  errorSwarmFigure(assessment), errorBySizeFigure(assessment)});
     if (assessment.methods.size() > 1) {

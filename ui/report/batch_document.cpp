@@ -2,11 +2,11 @@
 
 #include "figures/batch_figure.h"
 #include "figures/wording.h"
-#include "report/comparison_section.h"
-#include "report/data_section.h"
 #include "report/estimate_document.h"
+#include "report/example_data.h"
 #include "report/method_section.h"
 #include "report/provenance.h"
+#include "report/remarks.h"
 #include "tree/wording.h"
 
 #include <fmt/core.h>

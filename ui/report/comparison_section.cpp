@@ -1,9 +1,10 @@
 #include "report/comparison_section.h"
 
-#include "figures/rate_figures.h"
+#include "figures/model_figures.h"
 #include "figures/tree_figures.h"
 #include "figures/wording.h"
 #include "report/data_section.h"
+#include "report/remarks.h"
 
 #include <fmt/core.h>
 
@@ -69,20 +70,13 @@ ResultTable fittedRatesTable(const Dataset& dataset, const Comparison& compariso
 
 } // namespace
 
-void addWarnings(Section& section, const std::vector<Warning>& warnings) {
-    for (const Warning& warning : warnings) {
-        section.blocks.emplace_back(Paragraph{warning.message, Paragraph::Tone::Warning, warning.code});
-    }
-}
-
 Section comparisonSection(const Dataset& dataset, const Comparison& comparison,
                           const std::optional<Classification>& classification) {
     Section section{
         Section::Topic::Comparison, comparisonHeading, {Paragraph{comparison.sentence, Paragraph::Tone::Lead}}};
-    addWarnings(section, comparison.warnings);
+    addWarnings(section, warningsOf(comparison, classification));
     ResultTable models = modelsTable(comparison);
     if (classification) {
-        addWarnings(section, classification->warnings);
         addClassifier(models, comparison, *classification);
     }
     section.blocks.emplace_back(std::move(models));

@@ -12,6 +12,4 @@ constexpr const char* comparisonHeading = "Does the trait affect diversification
 Section comparisonSection(const Dataset& dataset, const Comparison& comparison,
                           const std::optional<Classification>& classification);
 
-void addWarnings(Section& section, const std::vector<Warning>& warnings);
-
 } // namespace ramify

@@ -1,10 +1,10 @@
 #include "report/data_section.h"
 
 #include "analysis/answer.h"
-#include "base/files.h"
-#include "base/installation.h"
 #include "figures/tree_figures.h"
 #include "figures/wording.h"
+#include "report/example_data.h"
+#include "report/remarks.h"
 #include "tree/wording.h"
 
 #include <fmt/core.h>
@@ -44,30 +44,6 @@ ResultTable unmatchedTable(const JoinPreview& join) {
 }
 
 } // namespace
-
-DataSettings exampleData() {
-    DataSettings settings;
-    settings.treeFile = dataFolder() / "examples" / "simulated_tree.nwk";
-    settings.traitFile = dataFolder() / "examples" / "simulated_traits.csv";
-    return settings;
-}
-
-std::string sourceName(const DataSettings& settings) {
-    // By content, since a project holds a copy.
-    const std::filesystem::path bundled = exampleData().treeFile;
-    std::error_code absent;
-    const bool example =
-        settings.treeFile.filename() == bundled.filename() &&
-        std::filesystem::file_size(settings.treeFile, absent) == std::filesystem::file_size(bundled, absent) &&
-        !absent && readBytes(settings.treeFile) == readBytes(bundled);
-    return example ? "the simulated example" : settings.treeFile.filename().string();
-}
-
-void addNotes(Section& section, const std::vector<std::string>& notes) {
-    for (const std::string& note : notes) {
-        section.blocks.emplace_back(Paragraph{note, Paragraph::Tone::Note});
-    }
-}
 
 std::string exactUnit(const Quantity& quantity, const Dataset& dataset) {
     return quantity.isRate() ? "per " + timeUnitInWords(dataset.settings.timeUnit) : "";

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/installation.h"
 #include "io/table_writer.h"
+#include "report/remarks.h"
 
 #include <QCryptographicHash>
 #include <QFile>
@@ -29,9 +30,7 @@ TextRows softwareVersions() {
 std::vector<Section> reportSections(const Document& document) {
     const Provenance& provenance = document.provenance;
     Section references{.title = "References"};
-    for (const std::string& citation : provenance.citations) {
-        references.blocks.emplace_back(Paragraph{citation, Paragraph::Tone::Note});
-    }
+    addNotes(references, provenance.citations);
     Section origin{.title = "Software and input", .blocks = {Facts{provenance.versions}}};
     if (!provenance.inputs.empty()) {
         Facts checksums;

@@ -6,8 +6,10 @@
 #include "report/check_sections.h"
 #include "report/comparison_section.h"
 #include "report/data_section.h"
+#include "report/example_data.h"
 #include "report/method_section.h"
 #include "report/provenance.h"
+#include "report/remarks.h"
 
 #include <fmt/core.h>
 

@@ -1,13 +1,16 @@
 #include "report/pooled_document.h"
 
+#include "figures/model_figures.h"
 #include "figures/pooled_figures.h"
 #include "figures/rate_figures.h"
 #include "figures/wording.h"
 #include "report/comparison_section.h"
 #include "report/data_section.h"
 #include "report/estimate_document.h"
+#include "report/example_data.h"
 #include "report/method_section.h"
 #include "report/provenance.h"
+#include "report/remarks.h"
 #include "tree/wording.h"
 
 #include <fmt/core.h>

@@ -2,9 +2,6 @@
 
 #include "base/files.h"
 #include "figures/figure_files.h"
-#include "report/assessment_document.h"
-#include "report/batch_document.h"
-#include "report/estimate_document.h"
 #include "report/html.h"
 #include "report/pdf.h"
 
@@ -54,7 +51,7 @@ void writeReportFolder(const Document& document, const std::filesystem::path& fo
     }
     discardReport(folder);
     std::string list;
-    for (const std::string& name : writeCompanions ? writeCompanions() : std::vector<std::string>()) {
+    for (const std::string& name : writeCompanions ? writeCompanions(folder) : std::vector<std::string>()) {
         list.append(name).push_back('\n');
     }
     for (const auto& file : files) {
@@ -65,28 +62,6 @@ void writeReportFolder(const Document& document, const std::filesystem::path& fo
     for (const auto& [name, bytes] : files) {
         writeFile(folder / name, bytes);
     }
-}
-
-void writeReportFolder(const EstimateResult& result, const std::filesystem::path& folder, const Job& job) {
-    writeReportFolder(estimateDocument(result), folder, job);
-}
-
-void writeReportFolder(const Dataset& dataset, const Comparison& comparison,
-                       const std::optional<Classification>& classification, const CompareSettings& settings,
-                       const std::filesystem::path& folder, const Job& job) {
-    writeReportFolder(comparisonDocument(dataset, comparison, settings, classification), folder, job);
-}
-
-void writeReportFolder(const Assessment& assessment, const std::filesystem::path& folder, const Job& job) {
-    writeReportFolder(assessmentDocument(assessment), folder, job);
-}
-
-void writeReportFolder(const std::vector<BatchEntry>& batch, const std::filesystem::path& folder, const Job& job) {
-    writeReportFolder(batchDocument(batch), folder, job);
-}
-
-void writeReportFolder(const TraitBatch& batch, const std::filesystem::path& folder, const Job& job) {
-    writeReportFolder(traitsDocument(batch), folder, job);
 }
 
 bool holdsReport(const std::filesystem::path& folder) {

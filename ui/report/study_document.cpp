@@ -2,11 +2,11 @@
 
 #include "analysis/study_words.h"
 #include "figures/bound_figure.h"
-#include "report/data_section.h"
 #include "report/inference_sections.h"
 #include "report/method_section.h"
 #include "report/pooled_document.h"
 #include "report/provenance.h"
+#include "report/remarks.h"
 #include "report/summary_document.h"
 #include "tree/wording.h"
 

@@ -2,7 +2,7 @@
 
 #include "figures/summary_figures.h"
 #include "figures/wording.h"
-#include "report/data_section.h"
+#include "report/remarks.h"
 #include "summary/summary_files.h"
 #include "tree/wording.h"
 
@@ -35,9 +35,7 @@ Section sampleOverviewSection(const SampleSummary& summary) {
                                            counted(summary.topologies, "topology", "topologies"),
                                            shownProbability(best.logProbability), shownNumber(best.frequency)),
                                Paragraph::Tone::Lead}}};
-    for (const auto& [code, message] : summary.warnings) {
-        section.blocks.emplace_back(Paragraph{message, Paragraph::Tone::Warning, code});
-    }
+    addWarnings(section, summary.warnings);
     section.blocks.emplace_back(Facts{summaryFacts(summary)});
     addNotes(section, summary.notes);
     return section;

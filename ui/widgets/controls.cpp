@@ -86,6 +86,13 @@ QPushButton* quietButton(const QString& text, const char* name, const QString& t
     return button;
 }
 
+QPushButton* removalButton(const char* name, std::function<void()> action) {
+    QPushButton* button = actionButton("×", name, std::move(action));
+    button->setFixedWidth(28);
+    button->setToolTip("Remove");
+    return button;
+}
+
 QComboBox* choiceBox(const char* name) {
     auto* box = new ChoiceBox;
     box->setObjectName(name);
@@ -122,6 +129,10 @@ std::string chosenValue(const QComboBox& box) {
     return box.currentData().toString().toStdString();
 }
 
+void setChosen(QComboBox& box, const std::string& value) {
+    box.setCurrentIndex(box.findData(QString::fromStdString(value)));
+}
+
 QComboBox* deviceBox() {
     QComboBox* box = choiceBox("device");
     setChoices(*box, {{"Automatic", "auto"}, {"CPU", "cpu"}, {"GPU (CUDA)", "cuda"}}, "auto");
@@ -135,6 +146,12 @@ QSpinBox* countBox(const char* name, int least, int value) {
     box->setValue(value);
     box->setButtonSymbols(QAbstractSpinBox::NoButtons);
     return box;
+}
+
+void setCount(QSpinBox& box, std::size_t count) {
+    if (const auto value = static_cast<int>(count); box.value() != value) {
+        box.setValue(value);
+    }
 }
 
 std::optional<double> typedNumber(const QString& text) {

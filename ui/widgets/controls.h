@@ -32,6 +32,8 @@ QString errorSentence(const std::string& message);
 QPushButton* actionButton(const QString& text, const char* name, std::function<void()> action);
 /// A small one, for the row above a figure or table.
 QPushButton* quietButton(const QString& text, const char* name, const QString& tip, std::function<void()> action);
+/// A small cross, beside a field.
+QPushButton* removalButton(const char* name, std::function<void()> action);
 /// Its items cannot widen it, and it ignores the wheel, which is for scrolling the page.
 QComboBox* choiceBox(const char* name);
 /// The text and the value of each item.
@@ -40,10 +42,13 @@ Choices choicesOf(const std::vector<std::string>& names);
 /// Replaces the items, if they differ, and selects the one with `chosen`.
 void setChoices(QComboBox& box, const Choices& choices, const QString& chosen);
 std::string chosenValue(const QComboBox& box);
+void setChosen(QComboBox& box, const std::string& value);
 /// Its values are auto, cpu and cuda.
 QComboBox* deviceBox();
 /// For a whole number from `least`.
 QSpinBox* countBox(const char* name, int least, int value);
+/// Leaves a box alone that has this value, since the user may be typing in it.
+void setCount(QSpinBox& box, std::size_t count);
 
 /// A finite number written with a decimal point.
 std::optional<double> typedNumber(const QString& text);

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "data/inspection.h"
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace ramify {
+
+/// Of the tree as it would be analysed, or else as the file has it.
+struct InspectedTips {
+    explicit InspectedTips(const Inspection& inspection);
+
+    std::vector<std::string> labels;
+    TipStates states;
+};
+
+std::size_t datedTreeCount(const Inspection& inspection);
+/// One for each tree of the file. That of the analysed tree allows for repairs and dropped tips.
+std::vector<double> crownAges(const Inspection& inspection);
+
+nlohmann::ordered_json toJson(const Inspection& inspection);
+
+} // namespace ramify
