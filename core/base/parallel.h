@@ -14,7 +14,4 @@ void parallelFor(std::size_t count, const Job& job, const std::function<void(std
 /// Runs `work` with at most `threads` threads for its parallel loops; 0 stands for every core.
 void withThreads(int threads, const std::function<void()>& work);
 
-/// How many threads a parallel loop started here may use.
-int threadCount();
-
 } // namespace ramify

@@ -217,8 +217,8 @@ SequenceStudySettings InferenceRuns::settings() const {
     inference.seed = m_choices.seed;
     if (m_choices.dated) {
         inference.clock.emplace(m_choices.clock).rate = toNumber(m_choices.clockRate);
-        (m_choices.samplingIsTotal ? settings.sampling.totalSpecies
-                                   : settings.sampling.fractions) = {toNumber(m_choices.sampling).value_or(NAN)};
+        const double sampling = toNumber(m_choices.sampling).value_or(NAN);
+        (m_choices.samplingIsTotal ? settings.sampling.totalSpecies : settings.sampling.fractions) = {sampling};
         settings.data.traitFile = m_choices.traitFile;
         settings.data.traitColumn = m_choices.traitColumn;
         settings.data.timeUnit = m_choices.timeUnit;

@@ -22,8 +22,9 @@ private slots:
             stop.request_stop();
             ++calls;
         };
-        QVERIFY_THROWS_EXCEPTION(Cancelled, parallelFor(100000, Job(stop.get_token(), {}), body));
-        QVERIFY(calls <= threadCount());
+        QVERIFY_THROWS_EXCEPTION(Cancelled,
+                                 withThreads(2, [&] { parallelFor(100000, Job(stop.get_token(), {}), body); }));
+        QVERIFY(calls <= 2);
     }
 
     void passesOnAnInputError() {
