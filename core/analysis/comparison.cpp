@@ -3,6 +3,7 @@
 #include "analysis/data_doubts.h"
 #include "analysis/fit_warnings.h"
 #include "analysis/impossible_ages.h"
+#include "analysis/warning_order.h"
 #include "base/error.h"
 #include "model/catalogue.h"
 #include "tree/wording.h"
@@ -209,7 +210,9 @@ Comparison compare(const Dataset& dataset, const CompareSettings& settings, cons
     passVerdict(comparison);
     castDoubt(comparison.sentence, comparison.warnings);
     std::ranges::move(powerWarnings(dataset, &comparison.history), std::back_inserter(comparison.warnings));
+    std::ranges::move(samplingWarnings(dataset.states, comparison.sampling), std::back_inserter(comparison.warnings));
     addFitWarnings(comparison);
+    sortByGravity(comparison.warnings);
     return comparison;
 }
 

@@ -7,6 +7,7 @@
 #include "analysis/network_use.h"
 #include "analysis/networks.h"
 #include "analysis/sweep.h"
+#include "analysis/warning_order.h"
 #include "base/error.h"
 #include "base/random.h"
 #include "model/catalogue.h"
@@ -40,6 +41,7 @@ public:
     EstimateResult run() {
         setUp();
         warnOfAll(treeWarnings(m_dataset));
+        warnOfAll(samplingWarnings(m_dataset.states, m_result.sampling));
         if (m_result.model) {
             runWithLikelihood(*m_result.model);
         } else {
@@ -47,6 +49,7 @@ public:
         }
         std::stable_partition(m_result.estimates.begin(), m_result.estimates.end(),
                               [&](const Estimate& estimate) { return estimate.method == m_result.headline; });
+        sortByGravity(m_result.warnings);
         m_result.answer = answerOf(m_result);
         return std::move(m_result);
     }

@@ -144,6 +144,21 @@ std::vector<Warning> powerWarnings(const Dataset& dataset, const NodeHistory* hi
     return warnings;
 }
 
+std::vector<Warning> samplingWarnings(const TipStates& states, const std::vector<double>& sampling) {
+    // Sampling that is pooled over states may round to just under a tenth.
+    constexpr double sparse = 0.1 - 1e-9;
+    const double share = pooledSampling(states, sampling);
+    if (share >= sparse) {
+        return {};
+    }
+    return {
+        {"sparse-sampling",
+         fmt::format("The tree has only {:.3g}% of the clade's species, and the rates assume that these are a random "
+                     "sample. If they were picked to cover the clade, such as one for each genus, recent splits "
+                     "are missing, and speciation and extinction come out too low.",
+                     100 * share)}};
+}
+
 std::optional<Warning> adequacyWarning(const Model& model, const Adequacy& adequacy) {
     if (!adequacy.poor()) {
         return std::nullopt;
@@ -153,7 +168,7 @@ std::optional<Warning> adequacyWarning(const Model& model, const Adequacy& adequ
         if (statistic.rejects) {
             const bool high = statistic.observed > statistic.simulated[statistic.simulated.size() / 2];
             std::string& fault =
-                faults.emplace_back(fmt::format("{} is too {}", statistic.name, high ? "high" : "low"));
+                faults.emplace_back(fmt::format("{} is {} than simulated", statistic.name, high ? "higher" : "lower"));
             fault[0] = static_cast<char>(std::tolower(fault[0]));
         }
     }

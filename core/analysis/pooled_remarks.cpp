@@ -1,5 +1,6 @@
 #include "analysis/pooled_remarks.h"
 
+#include "analysis/warning_order.h"
 #include "tree/wording.h"
 
 #include <fmt/core.h>
@@ -90,6 +91,7 @@ std::vector<Warning> pooledWarnings(const std::vector<TreeFinding>& trees) {
                                         *tipCounts.begin(), *tipCounts.rbegin())});
     }
     std::ranges::move(gatherRemarks(sound), std::back_inserter(warnings));
+    sortByGravity(warnings);
     return warnings;
 }
 

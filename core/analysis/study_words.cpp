@@ -122,6 +122,9 @@ std::string studyMethods(const SequenceStudy& study) {
                             clock->relaxed ? "an uncorrelated lognormal relaxed" : "a strict", clock->sampling)
               : "",
         substitutionMethods(result), fitMethods(result));
+    if (clock && clock->sampling < 1) {
+        text += " The sequenced species were assumed to be a random sample of the clade.";
+    }
     if (clock && !clock->outgroup.empty()) {
         text += fmt::format(" The outgroup, {}, rooted the trees and was then pruned.", listed(clock->outgroup, 10));
     }

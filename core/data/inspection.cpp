@@ -39,6 +39,19 @@ void describeShownTree(const AnnotatedTree& shown, bool dated, Inspection& inspe
     }
 }
 
+/// The readable tree that stands for a file until one is chosen. The first tree of an MCMC run is only where it
+/// started.
+std::size_t representativeTree(const TreeFile& trees, const Survey& survey) {
+    if (!trees.isTrace() || !survey.taxonDifference.empty()) {
+        return survey.firstReadable;
+    }
+    std::size_t last = survey.entries.size() - 1;
+    while (!survey.entries[last].error.empty()) {
+        --last;
+    }
+    return last;
+}
+
 Inspection inspectTrees(const TreeFile& trees, const DataSettings& settings, const Job& job) {
     const auto chosen = chosenTree(trees, settings);
     Survey survey = surveyTrees(trees, job.part(0.3, 0.8, "Reading the trees"));
@@ -51,7 +64,7 @@ Inspection inspectTrees(const TreeFile& trees, const DataSettings& settings, con
         applied = {};
         applied.treeFile = settings.treeFile;
     }
-    const std::size_t shown = chosen && error.empty() ? *chosen : survey.firstReadable;
+    const std::size_t shown = chosen && error.empty() ? *chosen : representativeTree(trees, survey);
     Inspection inspection = prepareShownTree(trees, shown, applied, job.part(0.8, 1, "Reading the traits"));
     if (!error.empty()) {
         inspection.obstacle = Obstacle{error, {}};
@@ -65,6 +78,7 @@ Inspection inspectTrees(const TreeFile& trees, const DataSettings& settings, con
         inspection.notes.push_back(survey.taxonDifference);
     }
     describeShownTree(trees.tree(shown), survey.entries[shown].dated, inspection);
+    inspection.shownIndex = shown;
     inspection.skipped = trees.skippedCount();
     inspection.trees = std::move(survey.entries);
     inspection.sameTaxa = sameTaxa;

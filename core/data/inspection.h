@@ -73,7 +73,7 @@ struct Inspection {
     std::vector<TreeEntry> trees;
     /// The trees share one set of taxa, as a sample does.
     bool sameTaxa = true;
-    /// The chosen tree, or else the first, as the file has it.
+    /// The chosen tree, or else the first (of an MCMC run, the last), as the file has it.
     Tree shown;
     std::optional<JoinPreview> join;
     std::vector<std::string> notes;
@@ -92,6 +92,8 @@ struct Inspection {
     std::optional<AgeInterval> crownInterval = {};
     /// The file says so, and then its time unit is relativeTimeUnit.
     bool relativeAges = false;
+    /// The place of `shown` among `trees`.
+    std::size_t shownIndex = 0;
 };
 
 /// An InputError only where no tree can be read at all.

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <filesystem>
 #include <numeric>
 
 namespace ramify {
@@ -32,13 +33,15 @@ TreeSelection afterBurnIn(const TreeFile& file, double share) {
     }
     std::size_t number = 0;
     for (SampleRun& run : selection.runs) {
-        run.name = selection.runs.size() > 1 ? fmt::format("{}, run {}", file.name(), ++number) : file.name();
+        const std::string which = selection.runs.size() > 1 ? fmt::format(", run {}", ++number) : "";
+        run.name = file.name() + which;
+        const std::string title = std::filesystem::path(file.name()).filename().string() + which;
         if (share > 0) {
             selection.notes.push_back(
                 file.isTrace() && !weighted
-                    ? fmt::format("{}: dropped the first {} of {} as burn-in.", run.name, run.dropped,
+                    ? fmt::format("{}: dropped the first {} of {} as burn-in.", title, run.dropped,
                                   counted(run.dropped + run.trees, "tree"))
-                    : fmt::format("{}: no burn-in was dropped, as the trees {}.", run.name,
+                    : fmt::format("{}: no burn-in was dropped, as the trees {}.", title,
                                   weighted ? "have weights" : "are not named as the states of an MCMC run"));
         }
     }

@@ -84,7 +84,8 @@ public:
             }
         }
         for (const std::string& note : file.notes()) {
-            m_sample.notes.push_back(fmt::format("{}: {}", file.name(), note));
+            m_sample.notes.push_back(
+                fmt::format("{}: {}", std::filesystem::path(file.name()).filename().string(), note));
         }
         m_sample.notes.insert(m_sample.notes.end(), kept.notes.begin(), kept.notes.end());
     }

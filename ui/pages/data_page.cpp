@@ -142,11 +142,14 @@ void DataPage::addTreeSettings() {
     m_clade->setToolTip("Analyse one clade of the tree; a right click on the tree does that too");
     form().addRow(inRow({m_dropTips, m_clade}));
 
-    m_repair = new QCheckBox("Apply the repair");
+    m_repair = new QCheckBox;
     m_repair->setObjectName("repair");
     connect(m_repair, &QCheckBox::clicked, this,
             [this](bool on) { m_study.edit([&](DataSettings& settings) { settings.repair = on; }); });
-    addSetting({}, m_repair, "The notes and the report say what the repair changed.");
+    addSetting({}, m_repair,
+               "Of several trees, each is checked when it is analysed. Without this, one with a fault that has a fix "
+               "is left out. "
+               "The notes and the report say what was changed.");
 }
 
 void DataPage::refresh() {
@@ -165,7 +168,9 @@ void DataPage::refresh() {
     m_clade->setEnabled(tipsKnown);
     m_clade->setText(settings.clade.empty() ? "Keep a clade…" : "Change the clade…");
     m_repair->setChecked(settings.repair);
-    form().setRowVisible(m_repair, settings.repair || m_study.allTrees() || m_study.acrossSample());
+    const bool severalTrees = m_study.allTrees() || m_study.acrossSample();
+    m_repair->setText(severalTrees ? "Repair any tree that needs it" : "Apply the repair");
+    form().setRowVisible(m_repair, settings.repair || severalTrees);
     m_next->setEnabled(m_study.need().empty());
 
     m_view->setDocument(reading ? std::shared_ptr<const Document>(reading, &reading->document) : nullptr);

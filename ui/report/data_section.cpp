@@ -75,7 +75,7 @@ Section dataSection(const Dataset& dataset) {
 
 Section inspectionSection(const Inspection& inspection, const DataSettings& settings) {
     const std::optional<Dataset>& dataset = inspection.dataset;
-    const std::size_t index = settings.treeIndex.value_or(0);
+    const std::size_t index = settings.treeIndex.value_or(inspection.shownIndex);
     std::string tree = dataset ? tipsAndAge(*dataset) : counted(inspection.shown.tipCount(), "tip");
     if (inspection.trees.size() > 1) {
         tree = fmt::format("{} of {}: {}", index + 1, inspection.trees.size(), tree);

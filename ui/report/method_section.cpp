@@ -1,24 +1,13 @@
 #include "report/method_section.h"
 
+#include "report/methods_text.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
 namespace ramify {
 namespace {
-
-std::string conditioningText(const Conditioning& conditioning, const std::vector<std::string>& stateLabels) {
-    std::string text =
-        conditioning.survival ? "on the crown age and the survival of both crown lineages" : "on the crown age only";
-    if (stateLabels.empty()) {
-        return text;
-    }
-    if (conditioning.root == Conditioning::Root::State) {
-        return text + "; the root is in state " + stateLabels[conditioning.rootState];
-    }
-    return text + (conditioning.root == Conditioning::Root::Flat ? "; root states are equally likely"
-                                                                 : "; root states are weighted by their likelihoods");
-}
 
 TextRows modelRows(const EstimateResult& result) {
     TextRows rows{{"Sampling fraction", describeSampling(result.dataset.states, result.sampling)}};
@@ -62,7 +51,7 @@ Section methodSection(const EstimateResult& result) {
                                          : result.classification ? result.classification->device
                                                                  : "")});
     rows.push_back({"Seed", std::to_string(result.settings.seed)});
-    return {Section::Topic::Result, methodHeading, {Facts{rows}}};
+    return {Section::Topic::Result, methodHeading, {Paragraph{methodsText(result)}, Facts{rows}}};
 }
 
 Section methodSection(const Dataset& dataset, const Comparison& comparison, const CompareSettings& settings,
@@ -73,7 +62,9 @@ Section methodSection(const Dataset& dataset, const Comparison& comparison, cons
                         {"Conditioned", conditioningText(settings.conditioning, labels)},
                         {"Device", deviceText(classification ? classification->device : "")},
                         {"Seed", std::to_string(settings.seed)}};
-    return {Section::Topic::Comparison, methodHeading, {Facts{rows}}};
+    return {Section::Topic::Comparison,
+            methodHeading,
+            {Paragraph{methodsText(dataset, comparison, settings, classification.has_value())}, Facts{rows}}};
 }
 
 Section methodSection(const PooledResult& result) {
@@ -100,7 +91,9 @@ Section methodSection(const PooledResult& result) {
     }
     rows.push_back({"Device", deviceText(said(&TreeFinding::device))});
     rows.push_back({"Seed", std::to_string(overall.settings.seed)});
-    return {hasRates ? Section::Topic::Result : Section::Topic::Comparison, methodHeading, {Facts{rows}}};
+    return {hasRates ? Section::Topic::Result : Section::Topic::Comparison,
+            methodHeading,
+            {Paragraph{methodsText(result)}, Facts{rows}}};
 }
 
 } // namespace ramify

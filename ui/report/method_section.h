@@ -7,7 +7,7 @@ namespace ramify {
 
 constexpr const char* methodHeading = "How it was run";
 
-/// What a reader needs to repeat the analysis: model, sampling, prior, device and seed.
+/// A paragraph for a paper, and what a reader needs to repeat the analysis: model, sampling, prior, device and seed.
 Section methodSection(const EstimateResult& result);
 Section methodSection(const Dataset& dataset, const Comparison& comparison, const CompareSettings& settings,
                       const std::optional<Classification>& classification);

@@ -9,6 +9,7 @@
 #include "report/estimate_document.h"
 #include "report/example_data.h"
 #include "report/method_section.h"
+#include "report/methods_text.h"
 #include "report/provenance.h"
 #include "report/remarks.h"
 #include "tree/wording.h"
@@ -156,7 +157,7 @@ Section pooledComparisonSection(const PooledResult& result, const PooledComparis
         section.blocks.emplace_back(Paragraph{result.overall.answer.back()});
     } else {
         // The answer has them all, but the window shows this section on a page of its own.
-        const std::set<std::string> bearing{"few-trees",       "low-power",   "possible-outgroup",
+        const std::set<std::string> bearing{"few-trees",       "low-power",   "possible-outgroup", "sparse-sampling",
                                             "starts-disagree", "tips-differ", "trees-failed"};
         std::erase_if(warnings, [&](const Warning& warning) { return !bearing.contains(warning.code); });
     }
@@ -185,11 +186,18 @@ void addPooledChecks(Document& document, const PooledResult& result) {
     std::vector<Warning> warnings = result.overall.warnings;
     std::erase_if(warnings,
                   [](const Warning& warning) { return warning.code != "poor-fit" && warning.code != "fit-unchecked"; });
-    Section section{Section::Topic::Checks,
-                    "Fit of the model across the sample",
-                    {Paragraph{fmt::format("Each tree was compared with simulations from its own fit{}. Analyse one "
-                                           "tree alone to see the figures, and the rates at other sampling fractions.",
-                                           warnings.empty() ? ", and none stood out" : "")}}};
+    const std::size_t checked = treesChecked(result);
+    Section section{Section::Topic::Checks, "Fit of the model across the sample", {}};
+    if (checked > 0) {
+        section.blocks.emplace_back(Paragraph{
+            fmt::format("{} compared with simulations from {} own fit{}. Analyse one tree alone to see the figures, "
+                        "and the rates at other sampling fractions.",
+                        checked == result.treesPooled ? "Each tree was"
+                                                      : fmt::format("Of {}, {} {}", counted(result.treesPooled, "tree"),
+                                                                    checked, checked == 1 ? "was" : "were"),
+                        checked == result.treesPooled || checked == 1 ? "its" : "their",
+                        warnings.empty() ? ", and none stood out" : "")});
+    }
     addWarnings(section, warnings);
     document.sections.push_back(std::move(section));
 }

@@ -30,6 +30,7 @@ std::string warningAdvice(const std::string& code) {
         {"relative-time", "Give the rates per root age, not per million years."},
         {"runs-disagree", "Check that they are of one analysis, run it for longer, or drop more as burn-in."},
         {"seeds-disagree", inferAgain},
+        {"sparse-sampling", "If the species were not picked at random, analyse a clade that is better sampled."},
         {"starts-disagree", "Try another seed, and keep the result with the higher likelihood."},
         {"tips-differ", "Keep a clade that all the trees have."},
         {"trees-failed", "Mend the trees if they are many, since the rest may be biased."},

@@ -1,0 +1,183 @@
+#include "report/methods_text.h"
+
+#include "base/installation.h"
+#include "tree/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace ramify {
+namespace {
+
+std::string dataMethods(const std::string& trees, const Dataset& dataset, const std::vector<double>& sampling,
+                        bool usesTrait) {
+    const TipStates& states = dataset.states;
+    std::string text = fmt::format("Diversification was analysed with Ramify {} on {} of {}", version(), trees,
+                                   counted(dataset.tree.tipCount(), "species", "species"));
+    if (usesTrait && !states.empty()) {
+        text += fmt::format(", with the trait {} (states {})", dataset.traitName,
+                            listed(states.labels, states.labels.size()));
+    }
+    if (std::ranges::all_of(sampling, [](double fraction) { return fraction == 1; })) {
+        return text + ". All living species of the clade were taken to be sampled.";
+    }
+    return fmt::format("{}. The sampling fraction was {}, and the tips were assumed to be a random sample of the "
+                       "clade's living species{}.",
+                       text, describeSampling(states, sampling), sampling.size() > 1 ? " in each state" : "");
+}
+
+std::string estimatorWords(Method method) {
+    if (method == Method::Network) {
+        return "the estimates of a neural network trained on simulated trees (following Lambert et al. 2023)";
+    }
+    return method == Method::Posterior ? "posterior medians with 95% credible intervals"
+                                       : "maximum-likelihood estimates with 95% profile-likelihood intervals";
+}
+
+std::string rateMethods(const EstimateResult& result, const std::string& prior) {
+    std::string text;
+    if (const std::optional<Model>& model = result.model) {
+        text = fmt::format(" Rates were estimated under {}{}. The likelihood was conditioned {}.", model->title(),
+                           model->constraints().empty()
+                               ? ""
+                               : fmt::format(", with constraints ({})", constraintsText(model->constraints())),
+                           conditioningText(result.settings.conditioning, model->stateLabels()));
+    } else {
+        text = fmt::format(" Parameters were estimated with the network {}.", result.modelTitle);
+    }
+    std::vector<Method> methods;
+    for (const Estimate& estimate : result.estimates) {
+        if (std::ranges::count(methods, estimate.method) == 0) {
+            methods.push_back(estimate.method);
+        }
+    }
+    text += " The results rest on " + estimatorWords(result.headline);
+    const char* joint = "; for comparison we also obtained ";
+    for (const Method method : methods) {
+        if (method != result.headline) {
+            text += joint + estimatorWords(method);
+            joint = ", and ";
+        }
+    }
+    text += '.';
+    if (!prior.empty() && std::ranges::count(methods, Method::Posterior) > 0) {
+        text += fmt::format(" The prior was as follows. {}{}", prior, prior.ends_with('.') ? "" : ".");
+    }
+    return text;
+}
+
+std::string comparisonMethods(const std::vector<std::string>& titles, Comparison::Verdict verdict, bool classified) {
+    std::string text =
+        fmt::format(" {} {} fitted by maximum likelihood and ranked by AICc, with the number of tips as "
+                    "the sample size.",
+                    titles.size() == 1 ? "The model " + titles[0] : "The models " + listed(titles, titles.size()),
+                    titles.size() == 1 ? "was" : "were");
+    if (verdict != Comparison::Verdict::Untested) {
+        text += fmt::format(" To count as supported, an effect of the trait had to lead the best model without one by "
+                            "at least {} AICc units.",
+                            decisiveLead);
+    }
+    return classified ? text + " A neural classifier gave a second opinion, which did not enter the verdict." : text;
+}
+
+std::string comparisonMethods(const Comparison& comparison, bool classified) {
+    std::vector<std::string> titles(comparison.models.size());
+    std::ranges::transform(comparison.models, titles.begin(),
+                           [](const ComparedModel& compared) { return compared.model.title(); });
+    return comparisonMethods(titles, comparison.verdict, classified);
+}
+
+std::string conditioningMethods(const Conditioning& conditioning, const Dataset& dataset) {
+    return fmt::format(" Likelihoods were conditioned {}.", conditioningText(conditioning, dataset.states.labels));
+}
+
+bool usesTrait(const EstimateResult& result) {
+    return !result.model || !result.model->stateLabels().empty();
+}
+
+} // namespace
+
+std::string conditioningText(const Conditioning& conditioning, const std::vector<std::string>& stateLabels) {
+    std::string text =
+        conditioning.survival ? "on the crown age and the survival of both crown lineages" : "on the crown age only";
+    if (stateLabels.empty()) {
+        return text;
+    }
+    if (conditioning.root == Conditioning::Root::State) {
+        return text + "; the root is in state " + stateLabels[conditioning.rootState];
+    }
+    return text + (conditioning.root == Conditioning::Root::Flat ? "; root states are equally likely"
+                                                                 : "; root states are weighted by their likelihoods");
+}
+
+std::size_t treesChecked(const PooledResult& result) {
+    if (!result.overall.model || !result.overall.settings.checks) {
+        return 0;
+    }
+    return static_cast<std::size_t>(std::ranges::count_if(result.trees, [](const TreeFinding& tree) {
+        return tree.error.empty() && std::ranges::count(tree.warnings, "fit-unchecked", &Warning::code) == 0;
+    }));
+}
+
+std::string methodsText(const EstimateResult& result) {
+    std::string text = dataMethods("a dated tree", result.dataset, result.sampling, usesTrait(result)) +
+                       rateMethods(result, result.posterior ? result.posterior->prior : "");
+    if (result.comparison) {
+        text += comparisonMethods(*result.comparison, result.classification.has_value());
+    }
+    if (result.adequacy) {
+        text += fmt::format(" The fit of {} was checked against trees simulated at its maximum-likelihood rates.",
+                            result.modelTitle);
+    }
+    if (result.sweep.size() > 1) {
+        text += " The model was refitted at other sampling fractions, to show how far the rates depend on them.";
+    }
+    return text;
+}
+
+std::string methodsText(const Dataset& dataset, const Comparison& comparison, const CompareSettings& settings,
+                        bool classified) {
+    return dataMethods("a dated tree", dataset, comparison.sampling, true) + comparisonMethods(comparison, classified) +
+           conditioningMethods(settings.conditioning, dataset);
+}
+
+std::string methodsText(const PooledResult& result) {
+    const EstimateResult& overall = result.overall;
+    std::string text =
+        dataMethods(counted(result.treesPooled, "dated tree"), overall.dataset, overall.sampling, usesTrait(overall));
+    text += fmt::format(" The trees came from a sample of {}{}, and each was analysed on its own.", result.treesKept,
+                        result.treesKept < result.treesInFile
+                            ? fmt::format(" that remained after a burn-in of {}", result.treesInFile - result.treesKept)
+                            : "");
+    if (result.treesPooled < result.trees.size()) {
+        text += fmt::format(" Another {} could not be analysed.", result.trees.size() - result.treesPooled);
+    }
+    if (!overall.estimates.empty()) {
+        const auto withPrior =
+            std::ranges::find_if(result.trees, [](const TreeFinding& tree) { return !tree.prior.empty(); });
+        text += rateMethods(overall, withPrior == result.trees.end() ? "" : withPrior->prior) +
+                " Each pooled interval is the central 95% of the mixture of the trees' distributions, and so includes "
+                "the uncertainty of the tree.";
+    }
+    if (const std::optional<PooledComparison>& comparison = result.comparison) {
+        std::vector<std::string> titles(comparison->models.size());
+        std::ranges::transform(comparison->models, titles.begin(), &ModelScore::title);
+        text += comparisonMethods(titles, comparison->verdict, !std::isnan(comparison->models.front().classifier));
+        if (comparison->verdict != Comparison::Verdict::Untested) {
+            text += " Across the sample, an effect needed the support of 90% of the trees.";
+        }
+    }
+    if (overall.estimates.empty()) {
+        text += conditioningMethods(overall.settings.conditioning, overall.dataset);
+    }
+    if (const std::size_t checked = treesChecked(result); checked > 0) {
+        text +=
+            fmt::format(" On {}, the fit of {} was checked against trees simulated at its maximum-likelihood rates.",
+                        counted(checked, "tree"), overall.modelTitle);
+    }
+    return text;
+}
+
+} // namespace ramify
