@@ -29,7 +29,10 @@ class TerminalTest : public QObject {
 private slots:
     void aTerminalShowsABarAndCtrlCLeavesNoFile() {
         const int terminal = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
-        QVERIFY(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
+        if (terminal < 0) {
+            QSKIP("There are no pseudo-terminals here, as in a chroot without /dev/pts.");
+        }
+        QVERIFY(grantpt(terminal) == 0 && unlockpt(terminal) == 0);
         const test::ScratchFolder folder;
         QProcess process;
         process.setStandardErrorFile(ptsname(terminal));

@@ -79,6 +79,30 @@ class ProjectTest : public QObject {
         QVERIFY(!user.window.isWindowModified());
     }
 
+    static std::string storedInput(const std::filesystem::path& project, const std::string& member) {
+        const std::string bytes = readBytes(project);
+        return ZipArchive("project", bytes).read("inputs/" + member, {}).value_or("");
+    }
+
+    /// Empty while there is none.
+    static std::filesystem::path recoveryCopy(const std::filesystem::path& home) {
+        for (const auto& file : std::filesystem::directory_iterator(home / "ramify/recovery")) {
+            if (file.path().extension() == ".origin") {
+                return std::filesystem::path(file).replace_extension();
+            }
+        }
+        return {};
+    }
+
+    static void setSeed(test::WindowDriver& user, std::uint64_t seed) {
+        user.project.editSettings([=](EstimateSettings& settings) { settings.seed = seed; });
+    }
+
+    static void save(test::WindowDriver& user) {
+        user.menu("Save Project");
+        user.wait();
+    }
+
     static std::filesystem::path fixture() { return test::sourceFile("tests/ui/fixtures/format-1.ramify"); }
 
     /// The fixture with one member changed.
@@ -220,7 +244,7 @@ private slots:
         const test::ScratchFolder folder;
         const std::string earlier = readBytes(fixture());
         writeFile(folder / "mine.ramify", earlier);
-        ProjectState state = readProject(fixture(), folder / "cache", {});
+        ProjectState state = readProject(fixture(), folder / "cache", {}).state;
         state.settings.rates.seed = 8;
         for (const bool killed : {true, false}) {
             const pid_t child = fork();
@@ -229,7 +253,7 @@ private slots:
                 setrlimit(RLIMIT_FSIZE, &limit);
                 std::signal(SIGXFSZ, killed ? +[](int) { std::raise(SIGKILL); } : SIG_IGN);
                 const std::string refusal =
-                    test::refusalOf([&] { writeProject(state, folder / "mine.ramify", false, {}); });
+                    test::refusalOf([&] { writeProject(state, {}, folder / "mine.ramify", false, {}); });
                 _exit(refusal.find("mine.ramify: cannot be written") == std::string::npos ? 1 : 0);
             }
             int status = 0;
@@ -239,20 +263,111 @@ private slots:
         }
     }
 
-    void inputsThatChangedOrWentAreNoticed() {
-        test::WindowDriver user;
+    void inputsAreSavedAsTheyWereRead() {
+        const test::ScratchFolder home;
+        const std::filesystem::path file = home / "mine.ramify";
+        test::WindowDriver user(home / "data");
         estimateOnOneTree(user);
+        const std::string tree = readBytes(user.folder / "tree.nwk");
         user.file("tree.nwk", toNewick(test::yuleTree(30, 2)));
-        saveAs(user, user.folder / "mine.ramify");
-        QVERIFY(readProject(user.folder / "mine.ramify", user.folder / "cache", {}).results.at("rates").outOfDate);
+        saveAs(user, file);
+        QCOMPARE(storedInput(file, "1/tree.nwk"), tree);
+        QVERIFY(!readProject(file, home / "cache", {}).state.results.at("rates").outOfDate);
 
+        user.file("tree.nwk", tree);
+        user.drop({user.file("traits.csv", twoTraits())});
+        save(user);
+        user.file("traits.csv", "species,size\nt1,small\n");
         std::filesystem::remove(user.folder / "tree.nwk");
-        user.menu("Save Project");
-        user.wait();
+        save(user);
+        setSeed(user, 2);
+        QTRY_VERIFY_WITH_TIMEOUT(!recoveryCopy(home / "data").empty(), 30'000);
+        for (const std::filesystem::path& stored : {file, recoveryCopy(home / "data")}) {
+            QCOMPARE(storedInput(stored, "1/tree.nwk"), tree);
+            QCOMPARE(storedInput(stored, "2/traits.csv"), twoTraits());
+        }
+
+        user.file("tree.nwk", tree);
+        user.drop({user.folder / "traits.csv"});
+        save(user);
+        QCOMPARE(storedInput(file, "2/traits.csv"), readBytes(user.folder / "traits.csv"));
+    }
+
+    void anInputThatWentUnreadIsNoticed() {
+        test::WindowDriver user;
+        user.project.sample().add({user.file("run.trees", toNewick(test::yuleTree(10)))});
+        saveAs(user, user.folder / "mine.ramify");
+        std::filesystem::remove(user.folder / "run.trees");
+        save(user);
         VERIFY_CONTAINS(user.text(), "may hold its last copy");
         user.pressOk();
         saveAs(user, user.folder / "other.ramify");
         VERIFY_CONTAINS(user.text(), "without these inputs");
+    }
+
+    void aNewerProjectIsNotOverwrittenUnasked() {
+        const test::ScratchFolder home;
+        const std::filesystem::path file = home / "mine.ramify";
+        writeFile(file, readBytes(fixture()));
+        const auto storedSeed = [&] { return readProject(file, home / "cache", {}).state.settings.rates.seed; };
+        const auto saveElsewhere = [&](std::uint64_t seed) {
+            ProjectState state = readProject(file, home / "cache", {}).state;
+            state.settings.rates.seed = seed;
+            writeProject(state, {}, file, false, {});
+        };
+        {
+            test::WindowDriver user(home / "data");
+            user.drop({file});
+            saveElsewhere(20);
+            save(user);
+            user.click("keep");
+            QCOMPARE(storedSeed(), 20U);
+            save(user);
+            user.click("overwrite");
+            user.wait();
+            QCOMPARE(storedSeed(), 7U);
+            setSeed(user, 8);
+            save(user);
+            QCOMPARE(storedSeed(), 8U);
+            setSeed(user, 9);
+            QTRY_VERIFY_WITH_TIMEOUT(!recoveryCopy(home / "data").empty(), 30'000);
+        }
+        QCOMPARE(RecoverySlot::abandoned().at(0)->origin().checksum, inputFile(file).sha256);
+        saveElsewhere(21);
+        test::WindowDriver next(home / "data");
+        next.window.dialogs().offerRecovery();
+        next.click("recover");
+        next.wait();
+        save(next);
+        VERIFY_CONTAINS(next.text(), "mine.ramify has changed since");
+        QCOMPARE(storedSeed(), 21U);
+    }
+
+    void aFailedCopyIsTriedAgain() {
+        const test::ScratchFolder home;
+        test::WindowDriver user(home / "data");
+        const std::filesystem::path folder = home / "data/ramify/recovery";
+        std::filesystem::remove_all(folder);
+        writeFile(folder, "in the way");
+        bool failed = false;
+        connect(&user.window.dialogs().store(), &ProjectStore::copyFailed, this, [&] { failed = true; });
+        setSeed(user, 2);
+        QTRY_VERIFY_WITH_TIMEOUT(failed, 30'000);
+        std::filesystem::remove(folder);
+        std::filesystem::create_directory(folder);
+        QTRY_VERIFY_WITH_TIMEOUT(!recoveryCopy(home / "data").empty(), 30'000);
+    }
+
+    void aChangeDuringASaveIsNotLeftBehind() {
+        test::WindowDriver user;
+        bool wentOn = false;
+        user.window.dialogs().store().save(user.folder / "mine.ramify", [&] { wentOn = true; });
+        setSeed(user, 2);
+        user.wait();
+        QVERIFY(!wentOn);
+        user.click("save");
+        user.wait();
+        QVERIFY(wentOn && !user.window.isWindowModified());
     }
 
     void unsavedWorkIsNotLostUnasked() {
@@ -288,7 +403,7 @@ private slots:
                 std::ranges::any_of(std::filesystem::directory_iterator(home / "data/ramify/recovery"),
                                     [&](const auto& file) {
                                         return file.path().extension() == ".ramify" &&
-                                               !readProject(file, home / "read", {}).results.empty();
+                                               !readProject(file, home / "read", {}).state.results.empty();
                                     }),
                 30'000);
             test::WindowDriver second(home / "data");

@@ -122,15 +122,18 @@ void Project::offerInferredTrees(const SequenceStudySettings& study) {
         return !file.empty() && !file.parent_path().filename().string().starts_with(inferredPrefix);
     };
     Replacement replacement{dated
-                                ? "The trees are inferred. Opening them on the pages Data and Tree sample replaces the "
-                                  "files and results that are there."
-                                : "The trees are inferred. Opening them on the page Tree sample replaces the files "
-                                  "and the summary that are there.",
+                                ? "Opening them on the pages Data and Tree sample replaces the files and results that "
+                                  "are there."
+                                : "Opening them on the page Tree sample replaces the files and the summary that are "
+                                  "there.",
                             {},
-                            std::ranges::any_of(m_sample.settings().files, isUsersOwn) ||
-                                (dated && isUsersOwn(m_data.settings().treeFile))};
+                            std::ranges::any_of(m_sample.settings().files, isUsersOwn)};
     if (dated) {
         replacement.tasks = {&m_rates, &m_comparison, &m_traits};
+        replacement.unbidden = replacement.unbidden || isUsersOwn(m_data.settings().treeFile) ||
+                               std::ranges::any_of(replacement.tasks, [](const Task* task) {
+                                   return task->running() || task->document();
+                               });
     }
     emit replacementWanted(replacement, [this, study, dated] {
         m_sample.open({study.data.treeFile});

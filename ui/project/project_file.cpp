@@ -159,8 +159,8 @@ private:
 
 } // namespace
 
-std::vector<std::string> writeProject(ProjectState state, const std::filesystem::path& file, bool mayLoseInputs,
-                                      const Job& job) {
+WrittenProject writeProject(ProjectState state, const KeptInputs& kept, const std::filesystem::path& file,
+                            bool mayLoseInputs, const Job& job) {
     StoredStudy study{std::move(state.settings)};
     Members members;
     std::map<std::filesystem::path, std::string> keys;
@@ -170,11 +170,13 @@ std::vector<std::string> writeProject(ProjectState state, const std::filesystem:
         const auto [key, added] = keys.try_emplace(path, fmt::format("inputs/{}", keys.size() + 1));
         if (added) {
             StoredInput& input = study.inputs[key->second] = {path.filename().string()};
-            for (const std::filesystem::path& part : filesOfInput(path, kind)) {
-                job.throwIfCancelled();
-                checkFileSize(part.string(), std::filesystem::file_size(part));
-                const std::string& name = input.files.emplace_back(part.filename().string());
-                checksums[name].insert(checksumOf(members[fmt::format("{}/{}", key->second, name)] = readBytes(part)));
+            job.throwIfCancelled();
+            const auto found = kept.find(path);
+            InputBytes files = found != kept.end() ? *found->second : readInput(path, kind);
+            for (auto& [name, bytes] : files) {
+                input.files.push_back(name);
+                checksums[name].insert(checksumOf(bytes));
+                members[fmt::format("{}/{}", key->second, name)] = std::move(bytes);
             }
             if (input.files.empty()) {
                 missing.push_back(path.string());
@@ -205,10 +207,10 @@ std::vector<std::string> writeProject(ProjectState state, const std::filesystem:
     const std::string bytes = zipBytes(file.string(), members, job);
     job.report(0.9);
     writeFile(file, bytes);
-    return missing;
+    return {checksumOf(bytes), missing};
 }
 
-ProjectState readProject(const std::filesystem::path& file, const std::filesystem::path& unpacked, const Job& job) {
+OpenedProject readProject(const std::filesystem::path& file, const std::filesystem::path& unpacked, const Job& job) {
     if (std::error_code absent; std::filesystem::is_regular_file(file, absent)) {
         checkFileSize(file.string(), std::filesystem::file_size(file));
     }
@@ -219,7 +221,7 @@ ProjectState readProject(const std::filesystem::path& file, const std::filesyste
     try {
         ProjectReader reader(file, bytes, job);
         reader.checkFormat();
-        return reader.state(unpacked);
+        return {reader.state(unpacked), checksumOf(bytes)};
     } catch (const MalformedValue& fault) {
         throw InputError({file.string()}, fmt::format("this project is damaged: it has {}.", fault.what()));
     }

@@ -70,13 +70,17 @@ QDateTime RecoverySlot::written() const {
     return QFileInfo(m_file).lastModified();
 }
 
-std::filesystem::path RecoverySlot::origin() const {
+ProjectOrigin RecoverySlot::origin() const {
     QFile file(originFile(m_file));
-    return file.open(QIODevice::ReadOnly) ? file.readAll().toStdString() : "";
+    if (!file.open(QIODevice::ReadOnly)) {
+        return {};
+    }
+    const std::string checksum = file.readLine().trimmed().toStdString();
+    return {file.readAll().toStdString(), checksum};
 }
 
-void RecoverySlot::setOrigin(const std::filesystem::path& project) const {
-    writeFile(originFile(m_file), project.string());
+void RecoverySlot::setOrigin(const ProjectOrigin& project) const {
+    writeFile(originFile(m_file), project.checksum + '\n' + project.file.string());
 }
 
 void RecoverySlot::clear() const {

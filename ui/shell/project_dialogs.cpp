@@ -19,6 +19,10 @@ ProjectDialogs::ProjectDialogs(Project& project, Preferences& preferences, QMain
     connect(&project, &Project::replacementWanted, this, &ProjectDialogs::confirm);
     connect(&m_store, &ProjectStore::changed, this, &ProjectDialogs::showTitle);
     connect(&m_store, &ProjectStore::saved, this, &ProjectDialogs::announceSaved);
+    connect(&m_store, &ProjectStore::changedOnDisk, this, &ProjectDialogs::askToOverwrite);
+    connect(&m_store, &ProjectStore::overtaken, this, [this](const std::function<void()>& then) {
+        askToSave("The project changed while it was being saved, and that change is not in the file.", then);
+    });
     connect(&m_store, &ProjectStore::opened, this, [this] {
         if (!m_store.file().empty()) {
             m_preferences.addRecentFile(textOf(m_store.file()));
@@ -100,8 +104,14 @@ void ProjectDialogs::beforeLeaving(const std::function<void()>& proceed) {
 }
 
 void ProjectDialogs::confirm(const Project::Replacement& replacement, const std::function<void()>& proceed) {
-    if (replacement.unbidden ||
-        std::ranges::any_of(replacement.tasks, [this](const Task* task) { return m_store.unsaved(*task); })) {
+    if (replacement.unbidden) {
+        askQuestion(&m_window, "Open the new trees?",
+                    "The trees are inferred, and stay on the page Infer trees whatever you choose.\n\n" +
+                        replacement.consequence,
+                    {{"&Keep what is there", "keep", QMessageBox::RejectRole},
+                     {"&Save, then open them", "save", QMessageBox::AcceptRole, [this, proceed] { save(proceed); }},
+                     {"&Open the new trees", "discard", QMessageBox::DestructiveRole, proceed}});
+    } else if (std::ranges::any_of(replacement.tasks, [this](const Task* task) { return m_store.unsaved(*task); })) {
         askToSave(replacement.consequence, proceed);
     } else {
         proceed();
@@ -115,13 +125,22 @@ void ProjectDialogs::askToSave(const QString& text, const std::function<void()>&
                  {"Cancel", "keep", QMessageBox::RejectRole}});
 }
 
+void ProjectDialogs::askToOverwrite(const std::function<void()>& then) {
+    askQuestion(&m_window, "Replace the changed project?",
+                textOf(namesake()) + " has changed since this work was opened or saved, perhaps in another window. "
+                                     "Replacing it loses those changes.",
+                {{"Save under a &new name…", "saveAs", QMessageBox::AcceptRole, [this, then] { saveAs(then); }},
+                 {"&Replace it", "overwrite", QMessageBox::DestructiveRole, [this, then] { m_store.overwrite(then); }},
+                 {"Cancel", "keep", QMessageBox::RejectRole}});
+}
+
 void ProjectDialogs::offerRecovery() {
     const std::vector<std::shared_ptr<RecoverySlot>> left = RecoverySlot::abandoned();
     if (left.empty()) {
         return;
     }
     const std::shared_ptr<RecoverySlot>& slot = left.front();
-    const std::filesystem::path origin = slot->origin();
+    const std::filesystem::path origin = slot->origin().file;
     askQuestion(&m_window, "Recover unsaved work?",
                 QString("Ramify was stopped with unsaved work%1, from %2.%3")
                     .arg(origin.empty() ? "" : " on " + textOf(origin.filename()),

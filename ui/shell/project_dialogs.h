@@ -29,6 +29,7 @@ public:
 private:
     void confirm(const Project::Replacement& replacement, const std::function<void()>& proceed);
     void askToSave(const QString& text, const std::function<void()>& proceed);
+    void askToOverwrite(const std::function<void()>& then);
     void announceSaved(const std::vector<std::string>& missing);
     /// The project's, or else that of its tree, alignment or sample.
     std::filesystem::path namesake();
