@@ -293,6 +293,28 @@ private slots:
         QCOMPARE(storedInput(file, "2/traits.csv"), readBytes(user.folder / "traits.csv"));
     }
 
+    void aDeletedTableOutlastsAnEdit() {
+        test::WindowDriver user;
+        user.drop({user.file("tree.nwk", toNewick(test::yuleTree(40))), user.file("traits.csv", twoTraits())});
+        std::filesystem::remove(user.folder / "traits.csv");
+        user.project.data().edit([](DataSettings& settings) { settings.timeUnit = "Myr"; });
+        user.wait();
+        saveAs(user, user.folder / "mine.ramify");
+        QCOMPARE(storedInput(user.folder / "mine.ramify", "2/traits.csv"), twoTraits());
+    }
+
+    void anotherTreeDoesNotReplaceASavedStudy() {
+        test::WindowDriver user;
+        estimateOnOneTree(user);
+        saveAs(user, user.folder / "first.ramify");
+        const std::string saved = readBytes(user.folder / "first.ramify");
+        user.drop({user.file("other.nwk", toNewick(test::yuleTree(20)))});
+        user.menu("Save Project");
+        user.giveFile(user.folder / "second.ramify");
+        QVERIFY(readBytes(user.folder / "first.ramify") == saved);
+        QCOMPARE(storedInput(user.folder / "second.ramify", "1/other.nwk"), toNewick(test::yuleTree(20)));
+    }
+
     void anInputThatWentUnreadIsNoticed() {
         test::WindowDriver user;
         user.project.sample().add({user.file("run.trees", toNewick(test::yuleTree(10)))});

@@ -14,15 +14,16 @@ std::map<std::filesystem::path, InputKind> inputsNamedBy(ProjectSettings setting
     return inputs;
 }
 
-/// Null stands for an input that cannot be kept. Saving then turns to the disk, and reports what is wrong.
+/// One that is gone or unreadable is left out. If no earlier copy is kept, saving turns to the disk and reports that.
 KeptInputs readableInputs(const std::map<std::filesystem::path, InputKind>& inputs) {
     KeptInputs read;
     for (const auto& [path, kind] : inputs) {
         try {
-            InputBytes bytes = readInput(path, kind);
-            read[path] = bytes.empty() ? nullptr : std::make_shared<const InputBytes>(std::move(bytes));
+            if (InputBytes bytes = readInput(path, kind); !bytes.empty()) {
+                read[path] = std::make_shared<const InputBytes>(std::move(bytes));
+            }
         } catch (const std::exception&) {
-            read[path] = nullptr;
+            continue;
         }
     }
     return read;
@@ -96,7 +97,7 @@ void InputKeeper::keep(const Task* task) {
         }
     }
     const Inputs named = inputsNamedBy(m_project.state().settings);
-    std::erase_if(m_kept, [&](const auto& input) { return !input.second || !named.contains(input.first); });
+    std::erase_if(m_kept, [&](const auto& input) { return !named.contains(input.first); });
 }
 
 } // namespace ramify

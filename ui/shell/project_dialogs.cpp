@@ -13,6 +13,13 @@
 #include <algorithm>
 
 namespace ramify {
+namespace {
+
+QString stopNotice(const Task& task) {
+    return task.running() ? ' ' + task.title() + " is not finished, and would be stopped." : "";
+}
+
+} // namespace
 
 ProjectDialogs::ProjectDialogs(Project& project, Preferences& preferences, QMainWindow& window)
     : m_project(project), m_preferences(preferences), m_window(window), m_store(project) {
@@ -72,7 +79,11 @@ void ProjectDialogs::save(const std::function<void()>& then) {
 }
 
 void ProjectDialogs::saveAs(const std::function<void()>& then) {
-    askWhereToSave(&m_window, textOf(m_store.file().parent_path() / namesake().stem()), projectExtension,
+    askForName({}, then);
+}
+
+void ProjectDialogs::askForName(const QString& suffix, const std::function<void()>& then) {
+    askWhereToSave(&m_window, textOf(m_store.file().parent_path() / namesake().stem()) + suffix, projectExtension,
                    [this, then](const std::filesystem::path& file) { m_store.save(file, then); });
 }
 
@@ -96,23 +107,30 @@ void ProjectDialogs::beforeLeaving(const std::function<void()>& proceed) {
         proceed();
         return;
     }
-    QString text = m_store.modified() ? textOf(namesake()) + " has changes that are not saved. " : "";
+    QString text = m_store.modified() ? textOf(namesake()) + " has changes that are not saved." : "";
     for (const auto& entry : m_project.tasks()) {
-        text += entry.second->running() ? entry.second->title() + " is not finished, and would be stopped. " : "";
+        text += stopNotice(*entry.second);
     }
     askToSave(text.trimmed(), proceed);
 }
 
-void ProjectDialogs::confirm(const Project::Replacement& replacement, const std::function<void()>& proceed) {
+void ProjectDialogs::confirm(const Project::Replacement& replacement, const std::function<void()>& replace) {
+    const std::function<void()> proceed = [this, tasks = replacement.tasks, replace] {
+        m_store.leaveFileHolding(tasks);
+        replace();
+    };
+    QString consequence = replacement.consequence;
+    for (const Task* task : replacement.tasks) {
+        consequence += stopNotice(*task);
+    }
     if (replacement.unbidden) {
         askQuestion(&m_window, "Open the new trees?",
-                    "The trees are inferred, and stay on the page Infer trees whatever you choose.\n\n" +
-                        replacement.consequence,
+                    "The trees are inferred, and stay on the page Infer trees whatever you choose.\n\n" + consequence,
                     {{"&Keep what is there", "keep", QMessageBox::RejectRole},
                      {"&Save, then open them", "save", QMessageBox::AcceptRole, [this, proceed] { save(proceed); }},
                      {"&Open the new trees", "discard", QMessageBox::DestructiveRole, proceed}});
     } else if (std::ranges::any_of(replacement.tasks, [this](const Task* task) { return m_store.unsaved(*task); })) {
-        askToSave(replacement.consequence, proceed);
+        askToSave(consequence, proceed);
     } else {
         proceed();
     }
@@ -126,12 +144,13 @@ void ProjectDialogs::askToSave(const QString& text, const std::function<void()>&
 }
 
 void ProjectDialogs::askToOverwrite(const std::function<void()>& then) {
-    askQuestion(&m_window, "Replace the changed project?",
-                textOf(namesake()) + " has changed since this work was opened or saved, perhaps in another window. "
-                                     "Replacing it loses those changes.",
-                {{"Save under a &new name…", "saveAs", QMessageBox::AcceptRole, [this, then] { saveAs(then); }},
-                 {"&Replace it", "overwrite", QMessageBox::DestructiveRole, [this, then] { m_store.overwrite(then); }},
-                 {"Cancel", "keep", QMessageBox::RejectRole}});
+    askQuestion(
+        &m_window, "Replace the changed project?",
+        textOf(namesake()) + " has changed since this work was opened or saved, perhaps in another window. "
+                             "Replacing it loses those changes.",
+        {{"Save under a &new name…", "saveAs", QMessageBox::AcceptRole, [this, then] { askForName("-copy", then); }},
+         {"&Replace it", "overwrite", QMessageBox::DestructiveRole, [this, then] { m_store.overwrite(then); }},
+         {"Cancel", "keep", QMessageBox::RejectRole}});
 }
 
 void ProjectDialogs::offerRecovery() {

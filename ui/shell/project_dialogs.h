@@ -27,7 +27,9 @@ public:
     void beforeLeaving(const std::function<void()>& proceed);
 
 private:
-    void confirm(const Project::Replacement& replacement, const std::function<void()>& proceed);
+    void confirm(const Project::Replacement& replacement, const std::function<void()>& replace);
+    /// Proposes the namesake with `suffix`.
+    void askForName(const QString& suffix, const std::function<void()>& then);
     void askToSave(const QString& text, const std::function<void()>& proceed);
     void askToOverwrite(const std::function<void()>& then);
     void announceSaved(const std::vector<std::string>& missing);
