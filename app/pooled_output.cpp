@@ -63,8 +63,7 @@ void printPooledResult(const PooledResult& result) {
     if (result.comparison) {
         printPooledComparison(*result.comparison);
     }
-    printLine(fmt::format("\n{} tips, sampling {}", overall.dataset.tree.tipCount(),
-                          describeSampling(overall.dataset.states, overall.sampling)));
+    printLine(fmt::format("\n{} tips, sampling {}", describeTipCounts(result), describeSampling(result)));
 }
 
 void printPooledAsides(const PooledResult& result) {

@@ -110,6 +110,7 @@ private:
         m_result.quantities = model.quantities();
         if (!states.empty() && model.stateLabels().empty()) {
             m_result.notes.push_back(fmt::format("The model {} takes no account of the trait.", model.name()));
+            m_result.sampling = {pooledSampling(states, m_result.sampling)};
         }
     }
 
@@ -219,7 +220,8 @@ private:
         m_result.comparison = compare(m_dataset, settings, m_job.part(0.1, 0.55, "Comparing models"));
         warnOfAll(m_result.comparison->warnings);
         if (wanted(Method::Network)) {
-            m_result.classification = classify(m_dataset, m_result.sampling, m_settings.device, m_job.quiet());
+            m_result.classification =
+                classify(m_dataset, m_result.comparison->sampling, m_settings.device, m_job.quiet());
         }
         if (m_result.classification) {
             warnOfAll(m_result.classification->warnings);
@@ -264,11 +266,9 @@ private:
 
     void runChecks(const Model& model, const Fit& fit) {
         const bool hasTrait = !model.stateLabels().empty();
-        const std::vector<double> sampling =
-            hasTrait ? m_result.sampling : std::vector{pooledSampling(m_dataset.states, m_result.sampling)};
-        m_result.adequacy =
-            checkAdequacy(m_dataset.tree, hasTrait ? m_dataset.states : TipStates(), model.rates(fit.values), sampling,
-                          deriveSeed(m_settings.seed, 1), m_job.part(0.82, 0.9, "Simulating from the fit"));
+        m_result.adequacy = checkAdequacy(m_dataset.tree, hasTrait ? m_dataset.states : TipStates(),
+                                          model.rates(fit.values), m_result.sampling, deriveSeed(m_settings.seed, 1),
+                                          m_job.part(0.82, 0.9, "Simulating from the fit"));
         if (m_result.adequacy) {
             warn(adequacyWarning(model, *m_result.adequacy));
         } else {

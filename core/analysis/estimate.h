@@ -78,7 +78,7 @@ struct EstimateResult {
     std::string modelTitle;
     /// The model's, or else the network's outputs.
     std::vector<Quantity> quantities;
-    /// One fraction, or one for each state.
+    /// One fraction, or one for each state if the model has states.
     std::vector<double> sampling;
 
     Method headline = Method::MaximumLikelihood;

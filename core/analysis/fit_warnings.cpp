@@ -147,16 +147,18 @@ std::vector<Warning> powerWarnings(const Dataset& dataset, const NodeHistory* hi
 std::vector<Warning> samplingWarnings(const TipStates& states, const std::vector<double>& sampling) {
     // Sampling that is pooled over states may round to just under a tenth.
     constexpr double sparse = 0.1 - 1e-9;
-    const double share = pooledSampling(states, sampling);
-    if (share >= sparse) {
+    const auto least = std::ranges::min_element(sampling);
+    if (*least >= sparse) {
         return {};
     }
     return {
         {"sparse-sampling",
-         fmt::format("The tree has only {:.3g}% of the clade's species, and the rates assume that these are a random "
-                     "sample. If they were picked to cover the clade, such as one for each genus, recent splits "
+         fmt::format("The tree has only {:.3g}% of the clade's species{}. The rates depend strongly on that share, and "
+                     "assume a random sample. If the species were picked to cover the clade, such as one for each "
+                     "genus, recent splits "
                      "are missing, and speciation and extinction come out too low.",
-                     100 * share)}};
+                     100 * *least,
+                     sampling.size() > 1 ? " in state " + excerpt(states.labels[least - sampling.begin()]) : "")}};
 }
 
 std::optional<Warning> adequacyWarning(const Model& model, const Adequacy& adequacy) {

@@ -20,7 +20,7 @@ std::vector<Warning> powerWarnings(const Dataset& dataset, const NodeHistory* hi
 /// `poor-fit`, if the simulations reject the model.
 std::optional<Warning> adequacyWarning(const Model& model, const Adequacy& adequacy);
 
-/// `sparse-sampling`, where under a tenth of the species are in the tree.
+/// `sparse-sampling`, where under a tenth of the species, or of those in a state, are in the tree.
 std::vector<Warning> samplingWarnings(const TipStates& states, const std::vector<double>& sampling);
 
 } // namespace ramify

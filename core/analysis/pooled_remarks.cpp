@@ -21,6 +21,12 @@ struct TreeRemarks {
     std::vector<Warning> remarks;
 };
 
+/// One code can stand for different things. Remarks of a kind also begin alike, apart from their numbers.
+std::pair<std::string, std::string> kindOf(Warning remark) {
+    std::erase_if(remark.message, [](unsigned char letter) { return std::isalpha(letter) == 0; });
+    return {remark.code, remark.message.substr(0, 24)};
+}
+
 std::vector<Warning> gatherRemarks(const std::vector<TreeRemarks>& trees) {
     std::map<std::string, std::set<std::size_t>> sayers;
     for (const TreeRemarks& tree : trees) {
@@ -32,27 +38,21 @@ std::vector<Warning> gatherRemarks(const std::vector<TreeRemarks>& trees) {
     std::vector<Warning> gathered;
     std::ranges::copy_if(trees.front().remarks, std::back_inserter(gathered), isUnanimous);
 
-    std::map<std::string, std::pair<std::set<std::size_t>, std::string>> byCode;
+    std::map<std::pair<std::string, std::string>, std::pair<std::set<std::size_t>, std::string>> byKind;
     for (const TreeRemarks& tree : trees) {
         for (const Warning& remark : tree.remarks) {
             if (!isUnanimous(remark)) {
-                byCode.try_emplace(remark.code, std::set<std::size_t>(), remark.message)
+                byKind.try_emplace(kindOf(remark), std::set<std::size_t>(), remark.message)
                     .first->second.first.insert(tree.index);
             }
         }
     }
-    for (const auto& [code, group] : byCode) {
+    for (const auto& [kind, group] : byKind) {
         const auto& [indices, example] = group;
-        gathered.push_back({code, fmt::format("On {} of {}, as on tree {}: {}", indices.size(),
-                                              counted(trees.size(), "tree"), *indices.begin() + 1, example)});
+        gathered.push_back({kind.first, fmt::format("On {} of {}, as on tree {}: {}", indices.size(),
+                                                    counted(trees.size(), "tree"), *indices.begin() + 1, example)});
     }
     return gathered;
-}
-
-/// Notes have no codes, but those of a kind begin alike, apart from their numbers.
-std::string kindOfNote(std::string note) {
-    std::erase_if(note, [](unsigned char letter) { return std::isalpha(letter) == 0; });
-    return note.substr(0, 24);
 }
 
 } // namespace
@@ -100,7 +100,7 @@ std::vector<std::string> pooledNotes(const std::vector<TreeFinding>& trees) {
     for (const TreeFinding& tree : trees) {
         remarks.push_back({tree.index, {}});
         for (const std::string& note : tree.notes) {
-            remarks.back().remarks.push_back({kindOfNote(note), note});
+            remarks.back().remarks.push_back({{}, note});
         }
     }
     std::vector<std::string> notes;

@@ -188,6 +188,16 @@ std::string howItWasPooled(const PooledResult& result) {
     return sentence;
 }
 
+std::set<NodeId> tipCountsOf(const PooledResult& result) {
+    std::set<NodeId> counts;
+    for (const TreeFinding& tree : result.trees) {
+        if (tree.error.empty()) {
+            counts.insert(tree.tips);
+        }
+    }
+    return counts;
+}
+
 } // namespace
 
 PooledResult poolShards(const std::vector<SampleShard>& shards) {
@@ -231,6 +241,17 @@ PooledResult analyseSample(const DataSettings& data, const SampleChoice& choice,
     PooledResult result = poolShards({whole});
     result.progress = whole.progress;
     return result;
+}
+
+std::string describeTipCounts(const PooledResult& result) {
+    const std::set<NodeId> counts = tipCountsOf(result);
+    return counts.size() > 1 ? fmt::format("{} to {}", *counts.begin(), *counts.rbegin())
+                             : std::to_string(*counts.begin());
+}
+
+std::string describeSampling(const PooledResult& result) {
+    return describeSampling(result.overall.dataset.states, result.overall.sampling) +
+           (tipCountsOf(result).size() > 1 ? " on the first tree" : "");
 }
 
 std::vector<Estimate> estimatesOf(const TreeFinding& tree, const std::vector<Quantity>& quantities) {

@@ -45,6 +45,11 @@ PooledResult poolShards(const std::vector<SampleShard>& shards);
 PooledResult analyseSample(const DataSettings& data, const SampleChoice& choice, const SampleQuestion& question,
                            const std::filesystem::path& progressFolder, const Job& job);
 
+/// "30", or "15 to 45" where the trees keep different numbers of tips.
+std::string describeTipCounts(const PooledResult& result);
+/// With different numbers of tips the sampling may differ too, and then this says that it is the first tree's.
+std::string describeSampling(const PooledResult& result);
+
 /// One tree's own estimates, by method and then in the order of the quantities.
 std::vector<Estimate> estimatesOf(const TreeFinding& tree, const std::vector<Quantity>& quantities);
 

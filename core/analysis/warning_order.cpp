@@ -7,9 +7,10 @@ namespace ramify {
 
 void sortByGravity(std::vector<Warning>& warnings) {
     static const std::vector<std::string_view> gravestFirst{
-        "poor-fit",      "trees-untrusted",     "burn-in",   "possible-outgroup", "tips-differ",     "trees-failed",
-        "fit-unchecked", "sparse-sampling",     "low-power", "few-trees",         "relative-time",   "starts-disagree",
-        "prior-edge",    "posterior-imprecise", "at-bound",  "network-disagrees", "outside-training"};
+        "poor-fit",          "trees-untrusted", "burn-in",       "possible-outgroup",   "tips-differ",
+        "trees-failed",      "sparse-sampling", "fit-unchecked", "low-power",           "few-trees",
+        "relative-time",     "starts-disagree", "prior-edge",    "posterior-imprecise", "at-bound",
+        "network-disagrees", "outside-training"};
     std::ranges::stable_sort(warnings, {}, [](const Warning& warning) {
         return std::find(gravestFirst.begin(), gravestFirst.end(), warning.code) - gravestFirst.begin();
     });

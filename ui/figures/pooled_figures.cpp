@@ -27,18 +27,18 @@ Panel stackedIntervalsPanel(std::vector<Estimate> stack, const Estimate& pooled,
                 .height = 150};
     panel.series.push_back(box(std::max(pooled.low, panel.x.low), std::min(pooled.high, panel.x.high), panel.y.low,
                                panel.y.high, faintColour));
+    panel.series.push_back(upright(panel, pooled.value, guideStyle()));
     const QColor colour = stateColour(pooled.quantity.state);
     // A hundred lines lie so close that at full strength they would print as one block.
     const bool crowded = rows > 30;
     const Style line{.colour = translucent(colour, crowded ? 0.3F : 0.6F), .width = crowded ? 0.3 : 0.5};
-    const Style dot{.colour = colour, .width = 0.3, .marker = Marker::Circle, .markerSize = crowded ? 1.5 : 2.5};
+    const Style dot{.colour = colour, .width = 0.3, .marker = Marker::Circle, .markerSize = crowded ? 1.5 : 4};
     for (std::size_t row = 0; row < rows; ++row) {
         const Estimate& each = stack[(2 * row + 1) * stack.size() / (2 * rows)];
         addInterval(panel, each.value, each.low, each.high, static_cast<double>(row), line);
         panel.series.push_back(
             {{QPointF(std::clamp(each.value, panel.x.low, panel.x.high), static_cast<double>(row))}, dot});
     }
-    panel.series.push_back(upright(panel, pooled.value, guideStyle()));
     return panel;
 }
 

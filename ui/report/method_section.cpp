@@ -9,8 +9,8 @@
 namespace ramify {
 namespace {
 
-TextRows modelRows(const EstimateResult& result) {
-    TextRows rows{{"Sampling fraction", describeSampling(result.dataset.states, result.sampling)}};
+TextRows modelRows(const EstimateResult& result, const std::string& sampling) {
+    TextRows rows{{"Sampling fraction", sampling}};
     if (const std::optional<Model>& model = result.model) {
         rows.push_back(
             {"Model", fmt::format("{} ({}). {}.", model->title(), model->name(), model->definition().entry.summary)});
@@ -31,7 +31,7 @@ std::string deviceText(const std::string& networkDevice) {
 }
 
 Section methodSection(const EstimateResult& result) {
-    TextRows rows = modelRows(result);
+    TextRows rows = modelRows(result, describeSampling(result.dataset.states, result.sampling));
     if (result.model) {
         rows.push_back({"Maximum ln L", fmt::format("{:.2f}", result.loglik)});
     }
@@ -75,7 +75,7 @@ Section methodSection(const PooledResult& result) {
             std::ranges::find_if(result.trees, [&](const TreeFinding& tree) { return !(tree.*field).empty(); });
         return found == result.trees.end() ? "" : *found.*field;
     };
-    TextRows rows = modelRows(overall);
+    TextRows rows = modelRows(overall, describeSampling(result));
     if (hasRates) {
         rows.push_back({"Pooling", "Each tree was analysed on its own. An interval is the central 95% of the mixture "
                                    "of the trees' distributions, each through that tree's estimate and interval. The "

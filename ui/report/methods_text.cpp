@@ -1,6 +1,7 @@
 #include "report/methods_text.h"
 
 #include "base/installation.h"
+#include "report/model_sources.h"
 #include "tree/wording.h"
 
 #include <fmt/core.h>
@@ -11,21 +12,56 @@
 namespace ramify {
 namespace {
 
+/// What the user chose to change in the data.
+std::string preparationMethods(const DataSettings& settings, bool usesTrait) {
+    std::string text;
+    if (!settings.clade.empty()) {
+        text += fmt::format(" Only the smallest clade that holds {} was kept.", listed(settings.clade));
+    }
+    if (!settings.droppedTips.empty()) {
+        text += fmt::format(" We removed {}.", listed(settings.droppedTips));
+    }
+    if (settings.dropUncertain) {
+        text += " Species of unknown or ambiguous state were removed.";
+    }
+    if (usesTrait) {
+        for (const auto& [state, other] : settings.mergedStates) {
+            text += fmt::format(" State {} was counted as {}.", state, other);
+        }
+    }
+    return text;
+}
+
+/// `trees` and `fractions` are in words.
 std::string dataMethods(const std::string& trees, const Dataset& dataset, const std::vector<double>& sampling,
-                        bool usesTrait) {
+                        const std::string& fractions, bool usesTrait) {
     const TipStates& states = dataset.states;
-    std::string text = fmt::format("Diversification was analysed with Ramify {} on {} of {}", version(), trees,
-                                   counted(dataset.tree.tipCount(), "species", "species"));
+    std::string text = fmt::format("Diversification was analysed with Ramify {} on {}", version(), trees);
     if (usesTrait && !states.empty()) {
-        text += fmt::format(", with the trait {} (states {})", dataset.traitName,
+        text += fmt::format(", with the trait “{}” (states {})", dataset.traitName,
                             listed(states.labels, states.labels.size()));
     }
-    if (std::ranges::all_of(sampling, [](double fraction) { return fraction == 1; })) {
-        return text + ". All living species of the clade were taken to be sampled.";
+    text += '.' + preparationMethods(dataset.settings, usesTrait);
+    if (std::ranges::all_of(sampling, [](double fraction) { return fraction == 1; }) &&
+        fractions == describeSampling(states, sampling)) {
+        return text + " All living species of the clade were taken to be sampled.";
     }
-    return fmt::format("{}. The sampling fraction was {}, and the tips were assumed to be a random sample of the "
+    return fmt::format("{} The sampling fraction was {}, and the tips were assumed to be a random sample of the "
                        "clade's living species{}.",
-                       text, describeSampling(states, sampling), sampling.size() > 1 ? " in each state" : "");
+                       text, fractions, sampling.size() > 1 ? " in each state" : "");
+}
+
+std::string dataMethods(const Dataset& dataset, const std::vector<double>& sampling, bool usesTrait) {
+    return dataMethods(fmt::format("a dated tree of {} species", dataset.tree.tipCount()), dataset, sampling,
+                       describeSampling(dataset.states, sampling), usesTrait);
+}
+
+std::string mentionsOf(const std::set<ModelSource>& sources) {
+    std::string text;
+    for (const ModelSource& source : sources) {
+        text += (text.empty() ? "" : "; ") + source.mention;
+    }
+    return text;
 }
 
 std::string estimatorWords(Method method) {
@@ -39,7 +75,8 @@ std::string estimatorWords(Method method) {
 std::string rateMethods(const EstimateResult& result, const std::string& prior) {
     std::string text;
     if (const std::optional<Model>& model = result.model) {
-        text = fmt::format(" Rates were estimated under {}{}. The likelihood was conditioned {}.", model->title(),
+        text = fmt::format(" Rates were estimated under the {} model ({}){}. The likelihood was conditioned {}.",
+                           model->title(), mentionsOf(sourcesOfModel(model->name())),
                            model->constraints().empty()
                                ? ""
                                : fmt::format(", with constraints ({})", constraintsText(model->constraints())),
@@ -63,17 +100,23 @@ std::string rateMethods(const EstimateResult& result, const std::string& prior) 
     }
     text += '.';
     if (!prior.empty() && std::ranges::count(methods, Method::Posterior) > 0) {
-        text += fmt::format(" The prior was as follows. {}{}", prior, prior.ends_with('.') ? "" : ".");
+        text += fmt::format(" The prior assumed the following. {}{}", prior, prior.ends_with('.') ? "" : ".");
     }
     return text;
 }
 
-std::string comparisonMethods(const std::vector<std::string>& titles, Comparison::Verdict verdict, bool classified) {
+std::string comparisonMethods(const std::vector<ModelScore>& models, Comparison::Verdict verdict, bool classified) {
+    std::vector<std::string> titles;
+    std::set<ModelSource> sources;
+    for (const ModelScore& model : models) {
+        titles.push_back(model.title);
+        sources.merge(sourcesOfModel(model.name));
+    }
     std::string text =
-        fmt::format(" {} {} fitted by maximum likelihood and ranked by AICc, with the number of tips as "
+        fmt::format(" {} ({}) {} fitted by maximum likelihood and ranked by AICc, with the number of tips as "
                     "the sample size.",
                     titles.size() == 1 ? "The model " + titles[0] : "The models " + listed(titles, titles.size()),
-                    titles.size() == 1 ? "was" : "were");
+                    mentionsOf(sources), titles.size() == 1 ? "was" : "were");
     if (verdict != Comparison::Verdict::Untested) {
         text += fmt::format(" To count as supported, an effect of the trait had to lead the best model without one by "
                             "at least {} AICc units.",
@@ -83,10 +126,11 @@ std::string comparisonMethods(const std::vector<std::string>& titles, Comparison
 }
 
 std::string comparisonMethods(const Comparison& comparison, bool classified) {
-    std::vector<std::string> titles(comparison.models.size());
-    std::ranges::transform(comparison.models, titles.begin(),
-                           [](const ComparedModel& compared) { return compared.model.title(); });
-    return comparisonMethods(titles, comparison.verdict, classified);
+    std::vector<ModelScore> models(comparison.models.size());
+    std::ranges::transform(comparison.models, models.begin(), [](const ComparedModel& compared) {
+        return ModelScore{compared.model.name(), compared.model.title()};
+    });
+    return comparisonMethods(models, comparison.verdict, classified);
 }
 
 std::string conditioningMethods(const Conditioning& conditioning, const Dataset& dataset) {
@@ -122,7 +166,7 @@ std::size_t treesChecked(const PooledResult& result) {
 }
 
 std::string methodsText(const EstimateResult& result) {
-    std::string text = dataMethods("a dated tree", result.dataset, result.sampling, usesTrait(result)) +
+    std::string text = dataMethods(result.dataset, result.sampling, usesTrait(result)) +
                        rateMethods(result, result.posterior ? result.posterior->prior : "");
     if (result.comparison) {
         text += comparisonMethods(*result.comparison, result.classification.has_value());
@@ -139,18 +183,25 @@ std::string methodsText(const EstimateResult& result) {
 
 std::string methodsText(const Dataset& dataset, const Comparison& comparison, const CompareSettings& settings,
                         bool classified) {
-    return dataMethods("a dated tree", dataset, comparison.sampling, true) + comparisonMethods(comparison, classified) +
+    return dataMethods(dataset, comparison.sampling, true) + comparisonMethods(comparison, classified) +
            conditioningMethods(settings.conditioning, dataset);
 }
 
 std::string methodsText(const PooledResult& result) {
     const EstimateResult& overall = result.overall;
-    std::string text =
-        dataMethods(counted(result.treesPooled, "dated tree"), overall.dataset, overall.sampling, usesTrait(overall));
-    text += fmt::format(" The trees came from a sample of {}{}, and each was analysed on its own.", result.treesKept,
-                        result.treesKept < result.treesInFile
-                            ? fmt::format(" that remained after a burn-in of {}", result.treesInFile - result.treesKept)
-                            : "");
+    std::string text = dataMethods(
+        fmt::format("{} of {} species", counted(result.treesPooled, "dated tree"), describeTipCounts(result)),
+        overall.dataset, overall.sampling, describeSampling(result), usesTrait(overall));
+    if (result.treesKept < result.treesInFile) {
+        text += fmt::format(" Of a sample of {} trees, {} were dropped as burn-in.", result.treesInFile,
+                            result.treesInFile - result.treesKept);
+    }
+    if (result.trees.size() < result.treesKept) {
+        text += fmt::format(" The trees were taken at even steps through {}.",
+                            result.treesKept < result.treesInFile ? "the rest"
+                                                                  : fmt::format("a sample of {}", result.treesKept));
+    }
+    text += " Each tree was analysed on its own.";
     if (result.treesPooled < result.trees.size()) {
         text += fmt::format(" Another {} could not be analysed.", result.trees.size() - result.treesPooled);
     }
@@ -159,12 +210,12 @@ std::string methodsText(const PooledResult& result) {
             std::ranges::find_if(result.trees, [](const TreeFinding& tree) { return !tree.prior.empty(); });
         text += rateMethods(overall, withPrior == result.trees.end() ? "" : withPrior->prior) +
                 " Each pooled interval is the central 95% of the mixture of the trees' distributions, and so includes "
-                "the uncertainty of the tree.";
+                "the uncertainty of the tree. The pooled estimate is the median of ";
+        text += overall.headline == Method::MaximumLikelihood ? "the trees' estimates." : "that mixture.";
     }
     if (const std::optional<PooledComparison>& comparison = result.comparison) {
-        std::vector<std::string> titles(comparison->models.size());
-        std::ranges::transform(comparison->models, titles.begin(), &ModelScore::title);
-        text += comparisonMethods(titles, comparison->verdict, !std::isnan(comparison->models.front().classifier));
+        text += comparisonMethods(comparison->models, comparison->verdict,
+                                  !std::isnan(comparison->models.front().classifier));
         if (comparison->verdict != Comparison::Verdict::Untested) {
             text += " Across the sample, an effect needed the support of 90% of the trees.";
         }

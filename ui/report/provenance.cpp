@@ -1,6 +1,7 @@
 #include "report/provenance.h"
 
 #include "report/command_line.h"
+#include "report/model_sources.h"
 
 #include <fmt/core.h>
 
@@ -17,26 +18,16 @@ constexpr const char* subsplitNetworkPaper =
     "Information Processing Systems 31.";
 
 void citeModel(Citations& citations, const std::string& model) {
-    if (model == "bd") {
-        citations.insert("Nee S., May R.M., Harvey P.H. 1994. The reconstructed evolutionary process. Philosophical "
-                         "Transactions of the Royal Society B 344:305–311.");
-    }
-    const bool hidden = model.find("cid") != std::string::npos || model.find("hisse") != std::string::npos;
-    if (hidden) {
-        citations.insert("Beaulieu J.M., O'Meara B.C. 2016. Detecting hidden diversification shifts in models of "
-                         "trait-dependent speciation and extinction. Systematic Biology 65:583–601.");
-    }
-    if (model.starts_with("musse")) {
-        citations.insert("FitzJohn R.G. 2012. Diversitree: comparative phylogenetic analyses of diversification in R. "
-                         "Methods in Ecology and Evolution 3:1084–1092.");
-    }
-    if (hidden || model.starts_with("bisse") || model.starts_with("musse")) {
-        citations.insert("Maddison W.P., Midford P.E., Otto S.P. 2007. Estimating a binary character's effect on "
-                         "speciation and extinction. Systematic Biology 56:701–710.");
+    for (const ModelSource& source : sourcesOfModel(model)) {
+        citations.insert(source.reference);
     }
 }
 
-void citeNetworks(Citations& citations, bool used) {
+bool namesLambert(const std::string& prior) {
+    return prior.find("Lambert et al.") != std::string::npos;
+}
+
+void citeLambert(Citations& citations, bool used) {
     if (used) {
         citations.insert("Lambert S., Voznica J., Morlon H. 2023. Deep learning from phylogenies for diversification "
                          "analyses. Systematic Biology 72:1262–1279.");
@@ -55,14 +46,15 @@ Citations citationsOf(const EstimateResult& result) {
     if (result.comparison) {
         citeComparison(citations, *result.comparison);
     }
-    citeNetworks(citations, result.network || result.classification);
+    citeLambert(citations,
+                result.network || result.classification || (result.posterior && namesLambert(result.posterior->prior)));
     return citations;
 }
 
 Citations citationsOf(const PooledResult& result) {
     Citations citations = citationsOf(result.overall);
     for (const TreeFinding& tree : result.trees) {
-        citeNetworks(citations, !tree.device.empty());
+        citeLambert(citations, !tree.device.empty() || namesLambert(tree.prior));
         for (const ModelScore& score : tree.models) {
             citeModel(citations, score.name);
         }
@@ -129,7 +121,7 @@ Provenance comparisonProvenance(const Dataset& dataset, const Comparison& compar
     }
     Citations citations;
     citeComparison(citations, comparison);
-    citeNetworks(citations, classified);
+    citeLambert(citations, classified);
     return provenanceOf(ratesCommand(dataset.settings, dataset.states.labels, question), citations);
 }
 

@@ -46,6 +46,12 @@ private slots:
         }
     }
 
+    void findsSparseSamplingInOneState() {
+        const TipStates states = balancedDataset([](NodeId tip) { return tip < 8; }).states;
+        QCOMPARE(warningsText(samplingWarnings(states, {0.1})), "");
+        VERIFY_CONTAINS(warningsText(samplingWarnings(states, {0.9, 0.05})), "5% of the clade's species in state b");
+    }
+
     void findsARareState() {
         VERIFY_CONTAINS(warningsText(powerWarnings(balancedDataset([](NodeId tip) { return tip % 16 == 0; }), nullptr)),
                         "low-power: Few tips are in state b (16 of 256 tips)");

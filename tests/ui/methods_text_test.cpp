@@ -1,0 +1,65 @@
+#include "analysis/pooled_remarks.h"
+#include "made_trees.h"
+#include "report/methods_text.h"
+#include "report/provenance.h"
+#include "support/test.h"
+
+using namespace ramify;
+
+class MethodsTextTest : public QObject {
+    Q_OBJECT
+
+    /// Of 40 tips, half in each state, with 20 + 80 living species.
+    static EstimateResult birthDeathResult() {
+        Dataset dataset{{}, test::yuleTree(40), {{"a", "b"}, {}}, "habit", {}};
+        for (int tip = 0; tip < 40; ++tip) {
+            dataset.states.tips.push_back(onlyState(tip % 2));
+        }
+        dataset.settings.droppedTips = {"t41", "t42"};
+        EstimateSettings settings;
+        settings.model = "bd";
+        settings.methods = {Method::Posterior};
+        settings.sampling.fractions = {1, 0.25};
+        settings.checks = false;
+        return estimate(dataset, settings, {});
+    }
+
+private slots:
+    void itSpeaksOfWhatWasRun() {
+        const std::string text = methodsText(birthDeathResult());
+        VERIFY_CONTAINS(text, "a dated tree of 40 species. We removed t41 and t42. The sampling fraction was 0.4, and");
+        VERIFY_CONTAINS(text, "Birth-death model (Nee et al. 1994)");
+        for (const char* absent : {"habit", "neural", "AICc", "simulated"}) {
+            QVERIFY2(text.find(absent) == std::string::npos, absent);
+        }
+    }
+
+    void theSourceOfThePriorIsAmongTheReferences() {
+        const EstimateResult result = birthDeathResult();
+        VERIFY_CONTAINS(methodsText(result), "Lambert et al. (2023)");
+        VERIFY_CONTAINS(estimateProvenance(result).citations.front(), "Lambert S.");
+    }
+
+    void treesThatDifferAreNotDescribedByTheFirst() {
+        PooledResult result{.overall = birthDeathResult(), .treesInFile = 10, .treesKept = 8, .treesPooled = 2};
+        result.trees = {{.index = 2,
+                         .weight = 0.5,
+                         .tips = 40,
+                         .warnings = {{"outside-training", "It was not used."}, {"poor-fit", "Misfit 1."}}},
+                        {.index = 6,
+                         .weight = 0.5,
+                         .tips = 55,
+                         .warnings = {{"outside-training", "It is unlike them."}, {"poor-fit", "Misfit 2."}}}};
+        const std::string text = methodsText(result);
+        VERIFY_CONTAINS(text, "2 dated trees of 40 to 55 species");
+        VERIFY_CONTAINS(text, "0.4 on the first tree");
+        VERIFY_CONTAINS(text, "Of a sample of 10 trees, 2 were dropped as burn-in. The trees were taken at even steps");
+
+        const std::vector<Warning> warnings = pooledWarnings(result.trees);
+        QCOMPARE(warnings.front().message, "On 2 of 2 trees, as on tree 3: Misfit 1.");
+        QCOMPARE(warnings.back().message, "On 1 of 2 trees, as on tree 3: It was not used.");
+    }
+};
+
+RAMIFY_TEST(MethodsTextTest)
+#include "methods_text_test.moc"
