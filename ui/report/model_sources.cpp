@@ -19,9 +19,9 @@ std::set<ModelSource> sourcesOfModel(const std::string& model) {
                                          "diversification in R. Methods in Ecology and Evolution 3:1084–1092."});
     }
     if (hidden || model.starts_with("bisse") || model.starts_with("musse")) {
-        sources.insert(
-            {"Maddison et al. 2007", "Maddison W.P., Midford P.E., Otto S.P. 2007. Estimating a binary character's "
-                                     "effect on speciation and extinction. Systematic Biology 56:701–710."});
+        sources.insert({"Maddison et al. 2007",
+                        "Maddison W.P., Midford P.E., Otto S.P. 2007. Estimating a binary character's "
+                        "effect on speciation and extinction. Systematic Biology 56:701–710."});
     }
     return sources;
 }

@@ -211,14 +211,14 @@ Section sampleDataSection(const PooledResult& result) {
         }
     }
     const std::string& unit = first.settings.timeUnit;
-    return dataSection(first,
-                       {{"Trees", fmt::format("{}: {} of {}, of which {} are after burn-in", sourceName(first.settings),
-                                              counted(result.treesInFile, "tree"),
-                                              counted(first.tree.tipCount(), "tip"), result.treesKept)},
-                        {"Analysed", std::to_string(result.trees.size()) +
-                                         (result.trees.size() < result.treesKept ? ", evenly spread over those" : "")},
-                        {"Crown ages", fmt::format("{:.4g} to {:.4g} ({})", ages.low, ages.high,
-                                                   unit.empty() ? "the time unit is not named" : unit)}});
+    return dataSection(
+        first,
+        {{"Trees", fmt::format("{}: {} of {} tips, of which {} are after burn-in", sourceName(first.settings),
+                               counted(result.treesInFile, "tree"), describeTipCounts(result), result.treesKept)},
+         {"Analysed", std::to_string(result.trees.size()) +
+                          (result.trees.size() < result.treesKept ? ", evenly spread over those" : "")},
+         {"Crown ages", fmt::format("{:.4g} to {:.4g} ({})", ages.low, ages.high,
+                                    unit.empty() ? "the time unit is not named" : unit)}});
 }
 
 } // namespace
