@@ -10,7 +10,7 @@ struct ModelSource {
     std::string mention;
     std::string reference;
 
-    auto operator<=>(const ModelSource&) const = default;
+    bool operator<(const ModelSource& other) const { return mention < other.mention; }
 };
 
 /// The papers that define the model of this name; none for a network's own model.
