@@ -155,8 +155,7 @@ std::vector<Warning> samplingWarnings(const TipStates& states, const std::vector
         {"sparse-sampling",
          fmt::format("The tree has only {:.3g}% of the clade's species{}. The rates depend strongly on that share, and "
                      "assume a random sample. If the species were picked to cover the clade, such as one for each "
-                     "genus, recent splits "
-                     "are missing, and speciation and extinction come out too low.",
+                     "genus, recent splits are missing, and speciation and extinction come out too low.",
                      100 * *least,
                      sampling.size() > 1 ? " in state " + excerpt(states.labels[least - sampling.begin()]) : "")}};
 }

@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
-#include <set>
 
 namespace ramify {
 namespace {
@@ -57,15 +56,23 @@ std::vector<Warning> gatherRemarks(const std::vector<TreeRemarks>& trees) {
 
 } // namespace
 
+std::set<NodeId> tipCountsOf(const std::vector<TreeFinding>& trees) {
+    std::set<NodeId> counts;
+    for (const TreeFinding& tree : trees) {
+        if (tree.error.empty()) {
+            counts.insert(tree.tips);
+        }
+    }
+    return counts;
+}
+
 std::vector<Warning> pooledWarnings(const std::vector<TreeFinding>& trees) {
     std::vector<TreeRemarks> sound;
-    std::set<NodeId> tipCounts;
     double total = 0;
     double squares = 0;
     for (const TreeFinding& tree : trees) {
         if (tree.error.empty()) {
             sound.push_back({tree.index, tree.warnings});
-            tipCounts.insert(tree.tips);
             total += tree.weight;
             squares += tree.weight * tree.weight;
         }
@@ -84,7 +91,7 @@ std::vector<Warning> pooledWarnings(const std::vector<TreeFinding>& trees) {
              fmt::format("The result rests on the equivalent of only {}, too few to show how uncertain the tree is.",
                          counted(static_cast<std::size_t>(effective), "tree"))});
     }
-    if (tipCounts.size() > 1) {
+    if (const std::set<NodeId> tipCounts = tipCountsOf(trees); tipCounts.size() > 1) {
         warnings.push_back(
             {"tips-differ", fmt::format("The trees keep from {} to {} tips, as when the chosen clade is not the same "
                                         "in all. So they are not of one group, and one sampling may not suit them all.",

@@ -188,16 +188,6 @@ std::string howItWasPooled(const PooledResult& result) {
     return sentence;
 }
 
-std::set<NodeId> tipCountsOf(const PooledResult& result) {
-    std::set<NodeId> counts;
-    for (const TreeFinding& tree : result.trees) {
-        if (tree.error.empty()) {
-            counts.insert(tree.tips);
-        }
-    }
-    return counts;
-}
-
 } // namespace
 
 PooledResult poolShards(const std::vector<SampleShard>& shards) {
@@ -244,14 +234,20 @@ PooledResult analyseSample(const DataSettings& data, const SampleChoice& choice,
 }
 
 std::string describeTipCounts(const PooledResult& result) {
-    const std::set<NodeId> counts = tipCountsOf(result);
+    const std::set<NodeId> counts = tipCountsOf(result.trees);
     return counts.size() > 1 ? fmt::format("{} to {}", *counts.begin(), *counts.rbegin())
                              : std::to_string(*counts.begin());
 }
 
 std::string describeSampling(const PooledResult& result) {
     return describeSampling(result.overall.dataset.states, result.overall.sampling) +
-           (tipCountsOf(result).size() > 1 ? " on the first tree" : "");
+           (tipCountsOf(result.trees).size() > 1 ? " on the first tree" : "");
+}
+
+std::string firstStated(const PooledResult& result, std::string TreeFinding::*field) {
+    const auto found =
+        std::ranges::find_if(result.trees, [&](const TreeFinding& tree) { return !(tree.*field).empty(); });
+    return found == result.trees.end() ? "" : *found.*field;
 }
 
 std::vector<Estimate> estimatesOf(const TreeFinding& tree, const std::vector<Quantity>& quantities) {

@@ -50,6 +50,9 @@ std::string describeTipCounts(const PooledResult& result);
 /// With different numbers of tips the sampling may differ too, and then this says that it is the first tree's.
 std::string describeSampling(const PooledResult& result);
 
+/// The prior, network or device of the first tree that used one; empty if none did.
+std::string firstStated(const PooledResult& result, std::string TreeFinding::*field);
+
 /// One tree's own estimates, by method and then in the order of the quantities.
 std::vector<Estimate> estimatesOf(const TreeFinding& tree, const std::vector<Quantity>& quantities);
 

@@ -148,8 +148,7 @@ void DataPage::addTreeSettings() {
             [this](bool on) { m_study.edit([&](DataSettings& settings) { settings.repair = on; }); });
     addSetting({}, m_repair,
                "Of several trees, each is checked when it is analysed. Without this, one with a fault that has a fix "
-               "is left out. "
-               "The notes and the report say what was changed.");
+               "is left out. The notes and the report say what was changed.");
 }
 
 void DataPage::refresh() {

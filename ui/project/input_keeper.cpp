@@ -1,8 +1,5 @@
 #include "project/input_keeper.h"
 
-#include "base/files.h"
-#include "io/input_limits.h"
-
 #include <utility>
 
 namespace ramify {
@@ -30,15 +27,6 @@ KeptInputs readableInputs(const std::map<std::filesystem::path, InputKind>& inpu
 }
 
 } // namespace
-
-InputBytes readInput(const std::filesystem::path& path, InputKind kind) {
-    InputBytes bytes;
-    for (const std::filesystem::path& part : filesOfInput(path, kind)) {
-        checkFileSize(part.string(), std::filesystem::file_size(part));
-        bytes[part.filename().string()] = readBytes(part);
-    }
-    return bytes;
-}
 
 InputKeeper::InputKeeper(Project& project) : m_project(project) {
     connect(&project.data(), &StudyData::changed, this, [this] {

@@ -7,14 +7,6 @@
 
 namespace ramify {
 
-/// The contents of an input's files, by their names.
-using InputBytes = std::map<std::string, std::string>;
-/// By the path that the settings have.
-using KeptInputs = std::map<std::filesystem::path, std::shared_ptr<const InputBytes>>;
-
-/// Empty if it no longer exists. A file that is too large or cannot be read is an InputError.
-InputBytes readInput(const std::filesystem::path& path, InputKind kind);
-
 /// Keeps each input as it was when it was last read for the Data page or for a result, whatever becomes of the file.
 /// The bytes are taken when the reading or the task starts, and count only once that has succeeded.
 class InputKeeper : public QObject {

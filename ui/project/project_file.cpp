@@ -8,7 +8,6 @@
 #include "io/zip_writer.h"
 #include "project/cache_folder.h"
 #include "project/document_fields.h"
-#include "project/project_inputs.h"
 #include "project/settings_fields.h"
 #include "project/state_check.h"
 

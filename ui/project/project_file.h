@@ -1,6 +1,6 @@
 #pragma once
 
-#include "project/input_keeper.h"
+#include "project/project_inputs.h"
 #include "project/project_state.h"
 
 namespace ramify {

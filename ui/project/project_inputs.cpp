@@ -1,5 +1,8 @@
 #include "project/project_inputs.h"
 
+#include "base/files.h"
+#include "io/input_limits.h"
+
 #include <algorithm>
 
 namespace ramify {
@@ -38,6 +41,15 @@ std::vector<std::filesystem::path> filesOfInput(const std::filesystem::path& pat
     }
     std::erase_if(files, [&](const auto& file) { return !std::filesystem::is_regular_file(file, absent); });
     return files;
+}
+
+InputBytes readInput(const std::filesystem::path& path, InputKind kind) {
+    InputBytes bytes;
+    for (const std::filesystem::path& part : filesOfInput(path, kind)) {
+        checkFileSize(part.string(), std::filesystem::file_size(part));
+        bytes[part.filename().string()] = readBytes(part);
+    }
+    return bytes;
 }
 
 } // namespace ramify

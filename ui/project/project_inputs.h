@@ -13,4 +13,12 @@ void forEachInput(ProjectSettings& settings, const std::function<void(std::files
 /// The files that make up an input, as far as they exist.
 std::vector<std::filesystem::path> filesOfInput(const std::filesystem::path& path, InputKind kind);
 
+/// The contents of an input's files, by their names.
+using InputBytes = std::map<std::string, std::string>;
+/// By the path that the settings have.
+using KeptInputs = std::map<std::filesystem::path, std::shared_ptr<const InputBytes>>;
+
+/// Empty if it no longer exists. A file that is too large or cannot be read is an InputError.
+InputBytes readInput(const std::filesystem::path& path, InputKind kind);
+
 } // namespace ramify

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "project/input_keeper.h"
 #include "project/project.h"
 #include "project/project_file.h"
 #include "project/recovery_slot.h"

@@ -4,8 +4,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace ramify {
 namespace {
 
@@ -70,11 +68,6 @@ Section methodSection(const Dataset& dataset, const Comparison& comparison, cons
 Section methodSection(const PooledResult& result) {
     const EstimateResult& overall = result.overall;
     const bool hasRates = !overall.estimates.empty();
-    const auto said = [&](std::string TreeFinding::*field) {
-        const auto found =
-            std::ranges::find_if(result.trees, [&](const TreeFinding& tree) { return !(tree.*field).empty(); });
-        return found == result.trees.end() ? "" : *found.*field;
-    };
     TextRows rows = modelRows(overall, describeSampling(result));
     if (hasRates) {
         rows.push_back({"Pooling", "Each tree was analysed on its own. An interval is the central 95% of the mixture "
@@ -85,11 +78,11 @@ Section methodSection(const PooledResult& result) {
         rows.push_back({"Conditioned", conditioningText(overall.settings.conditioning, overall.dataset.states.labels)});
     }
     for (const auto& [topic, field] : {std::pair{"Prior", &TreeFinding::prior}, {"Network", &TreeFinding::network}}) {
-        if (const std::string text = said(field); !text.empty()) {
+        if (const std::string text = firstStated(result, field); !text.empty()) {
             rows.push_back({topic, text});
         }
     }
-    rows.push_back({"Device", deviceText(said(&TreeFinding::device))});
+    rows.push_back({"Device", deviceText(firstStated(result, &TreeFinding::device))});
     rows.push_back({"Seed", std::to_string(overall.settings.seed)});
     return {hasRates ? Section::Topic::Result : Section::Topic::Comparison,
             methodHeading,

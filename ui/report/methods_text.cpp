@@ -1,5 +1,6 @@
 #include "report/methods_text.h"
 
+#include "analysis/pooled_remarks.h"
 #include "base/installation.h"
 #include "report/model_sources.h"
 #include "tree/wording.h"
@@ -32,28 +33,32 @@ std::string preparationMethods(const DataSettings& settings, bool usesTrait) {
     return text;
 }
 
-/// `trees` and `fractions` are in words.
-std::string dataMethods(const std::string& trees, const Dataset& dataset, const std::vector<double>& sampling,
-                        const std::string& fractions, bool usesTrait) {
+/// `trees` is in words.
+std::string dataMethods(const std::string& trees, const Dataset& dataset, bool usesTrait) {
     const TipStates& states = dataset.states;
     std::string text = fmt::format("Diversification was analysed with Ramify {} on {}", version(), trees);
     if (usesTrait && !states.empty()) {
         text += fmt::format(", with the trait “{}” (states {})", dataset.traitName,
                             listed(states.labels, states.labels.size()));
     }
-    text += '.' + preparationMethods(dataset.settings, usesTrait);
-    if (std::ranges::all_of(sampling, [](double fraction) { return fraction == 1; }) &&
-        fractions == describeSampling(states, sampling)) {
-        return text + " All living species of the clade were taken to be sampled.";
-    }
-    return fmt::format("{} The sampling fraction was {}, and the tips were assumed to be a random sample of the "
-                       "clade's living species{}.",
-                       text, fractions, sampling.size() > 1 ? " in each state" : "");
+    return text + '.' + preparationMethods(dataset.settings, usesTrait);
 }
 
-std::string dataMethods(const Dataset& dataset, const std::vector<double>& sampling, bool usesTrait) {
-    return dataMethods(fmt::format("a dated tree of {} species", dataset.tree.tipCount()), dataset, sampling,
-                       describeSampling(dataset.states, sampling), usesTrait);
+std::string randomSampleMethods(const std::string& fractions, bool byState) {
+    return fmt::format(" The sampling fraction was {}, and the tips were assumed to be a random sample of the clade's "
+                       "living species{}.",
+                       fractions, byState ? " in each state" : "");
+}
+
+std::string samplingMethods(const TipStates& states, const std::vector<double>& sampling) {
+    return std::ranges::all_of(sampling, [](double fraction) { return fraction == 1; })
+               ? " All living species of the clade were taken to be sampled."
+               : randomSampleMethods(describeSampling(states, sampling), sampling.size() > 1);
+}
+
+std::string oneTreeMethods(const Dataset& dataset, const std::vector<double>& sampling, bool usesTrait) {
+    return dataMethods(fmt::format("a dated tree of {} species", dataset.tree.tipCount()), dataset, usesTrait) +
+           samplingMethods(dataset.states, sampling);
 }
 
 std::string mentionsOf(const std::set<ModelSource>& sources) {
@@ -166,7 +171,7 @@ std::size_t treesChecked(const PooledResult& result) {
 }
 
 std::string methodsText(const EstimateResult& result) {
-    std::string text = dataMethods(result.dataset, result.sampling, usesTrait(result)) +
+    std::string text = oneTreeMethods(result.dataset, result.sampling, usesTrait(result)) +
                        rateMethods(result, result.posterior ? result.posterior->prior : "");
     if (result.comparison) {
         text += comparisonMethods(*result.comparison, result.classification.has_value());
@@ -183,7 +188,7 @@ std::string methodsText(const EstimateResult& result) {
 
 std::string methodsText(const Dataset& dataset, const Comparison& comparison, const CompareSettings& settings,
                         bool classified) {
-    return dataMethods(dataset, comparison.sampling, true) + comparisonMethods(comparison, classified) +
+    return oneTreeMethods(dataset, comparison.sampling, true) + comparisonMethods(comparison, classified) +
            conditioningMethods(settings.conditioning, dataset);
 }
 
@@ -191,7 +196,10 @@ std::string methodsText(const PooledResult& result) {
     const EstimateResult& overall = result.overall;
     std::string text = dataMethods(
         fmt::format("{} of {} species", counted(result.treesPooled, "dated tree"), describeTipCounts(result)),
-        overall.dataset, overall.sampling, describeSampling(result), usesTrait(overall));
+        overall.dataset, usesTrait(overall));
+    text += tipCountsOf(result.trees).size() > 1
+                ? randomSampleMethods(describeSampling(result), overall.sampling.size() > 1)
+                : samplingMethods(overall.dataset.states, overall.sampling);
     if (result.treesKept < result.treesInFile) {
         text += fmt::format(" Of a sample of {} trees, {} were dropped as burn-in.", result.treesInFile,
                             result.treesInFile - result.treesKept);
@@ -206,9 +214,7 @@ std::string methodsText(const PooledResult& result) {
         text += fmt::format(" Another {} could not be analysed.", result.trees.size() - result.treesPooled);
     }
     if (!overall.estimates.empty()) {
-        const auto withPrior =
-            std::ranges::find_if(result.trees, [](const TreeFinding& tree) { return !tree.prior.empty(); });
-        text += rateMethods(overall, withPrior == result.trees.end() ? "" : withPrior->prior) +
+        text += rateMethods(overall, firstStated(result, &TreeFinding::prior)) +
                 " Each pooled interval is the central 95% of the mixture of the trees' distributions, and so includes "
                 "the uncertainty of the tree. The pooled estimate is the median of ";
         text += overall.headline == Method::MaximumLikelihood ? "the trees' estimates." : "that mixture.";
