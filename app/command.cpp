@@ -93,7 +93,7 @@ void Call::require(std::initializer_list<const char*> options) const {
 }
 
 void Call::requireSampling() const {
-    if (has("sampling") == has("total-species")) {
+    if (has("sampling") == has("total-species") && (has("sampling") || !has("clade-sampling"))) {
         throw UsageError("say how complete the tree is with either --sampling or --total-species, such as --sampling 1 "
                          "if it holds every living species of its clade");
     }

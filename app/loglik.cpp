@@ -1,5 +1,6 @@
 #include "parameters.h"
 #include "rates/analysis/request.h"
+#include "rates/analysis/warnings.h"
 #include "rates/families/registry.h"
 #include "terminal.h"
 
@@ -18,6 +19,7 @@ struct LoglikCommand : Command {
         options.add(parametersOption(": speciation, then extinction, then the rest"));
         addDataOptions(options, data);
         addSamplingOptions(options, settings.sampling);
+        addCladeSamplingOption(options, settings.sampling);
         addConditioningOptions(options, settings);
         return options;
     }
@@ -30,12 +32,17 @@ struct LoglikCommand : Command {
         const std::vector<std::string>& labels = dataset.states.labels;
         const Model model = makeModel(settings.model, labels, settings.constraints, settings.modelOptions);
         const std::vector<double> values = parametersOf(call, model);
-        const std::vector<double> sampling = samplingFractions(dataset, settings.sampling);
-        const double loglik = Likelihood(dataset.tree, dataset.states, model, sampling, settings.conditioning(labels))
+        const Sampling sampling = samplingOf(dataset, settings.sampling);
+        printNotes(sampling.notes);
+        requireOneUnit(model, dataset);
+        const double loglik = Likelihood(dataset.tree, dataset.states, model, sampling.fractions,
+                                         settings.conditioning(labels), sampling.clades)
                                   .atUsersValues(values);
 
         nlohmann::ordered_json json{{"model", model.name()}, {"loglik", loglik}};
-        TextRows rows{{"Model", model.name()}, {"Sampling", describeSampling(dataset.states, sampling)}};
+        TextRows rows{{"Model", model.name()},
+                      {"Sampling", describeSampling(dataset.states, sampling.fractions) +
+                                       describeClades(namedClades(dataset.tree, sampling.clades))}};
         for (std::size_t parameter = 0; parameter < values.size(); ++parameter) {
             const std::string& name = model.quantities()[parameter].name;
             json["parameters"][name] = values[parameter];

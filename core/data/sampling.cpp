@@ -1,6 +1,8 @@
 #include "data/sampling.h"
 
 #include "base/wording.h"
+#include "data/sampled_clades.h"
+#include "data/tip_names.h"
 #include "io/remedies.h"
 
 #include <algorithm>
@@ -56,9 +58,66 @@ std::vector<double> fractionsAfterDropping(const Dataset& dataset, std::vector<d
     return fractions;
 }
 
-} // namespace
+void requireFraction(double fraction) {
+    if (!(fraction > 0 && fraction <= 1)) {
+        throw InputError(
+            say("a sampling fraction is above 0 and at most 1, so {} is impossible. For 70%, give 0.7.", fraction));
+    }
+}
 
-std::vector<double> samplingFractions(const Dataset& dataset, const SamplingSettings& settings) {
+/// The total of species counts those of the clades too.
+double restOfTotal(const DatedTree& tree, const std::vector<SampledClade>& clades, double total) {
+    const std::vector<NodeId> sizes = tree.cladeSizes();
+    double tips = tree.tipCount();
+    double species = 0;
+    for (const auto& [crown, fraction] : clades) {
+        tips -= sizes[crown];
+        species += sizes[crown] / fraction;
+    }
+    if (total < tips + species - 0.5) {
+        throw InputError(
+            say("a total of {} species is impossible: the clades with their own sampling{} have {:.0f}, and the "
+                "rest of the tree has {}.",
+                total, remedy::cladeSampling, species, tips));
+    }
+    if (tips == 0) {
+        throw InputError(say("every tip is in a clade with its own sampling, so a total of species says nothing of the "
+                             "branches between them. Give those a sampling fraction{}.",
+                             remedy::sampling));
+    }
+    return std::min(1.0, tips / std::max(tips, total - species));
+}
+
+Sampling samplingByClade(const Dataset& dataset, const SamplingSettings& settings) {
+    if (settings.fractions.size() + settings.totalSpecies.size() > 1) {
+        throw InputError(say(
+            "sampling can differ by state or by clade{}, but not by both. Give one number for the rest of the tree.",
+            remedy::cladeSampling));
+    }
+    for (const CladeFraction& clade : settings.clades) {
+        requireFraction(clade.fraction);
+    }
+    Sampling sampling = findSampledClades(dataset.tree, settings);
+    if (!settings.fractions.empty()) {
+        requireFraction(settings.fractions[0]);
+        sampling.fractions = settings.fractions;
+    } else if (!settings.totalSpecies.empty()) {
+        sampling.fractions = {restOfTotal(dataset.tree, sampling.clades, settings.totalSpecies[0])};
+    } else if (sampling.fractions.empty()) {
+        throw InputError(
+            say("say how complete the rest of the tree is{}, outside the clades that have their own sampling.",
+                remedy::sampling));
+    }
+    std::erase_if(sampling.clades, [&](const SampledClade& clade) { return clade.fraction == sampling.fractions[0]; });
+    if (!dataset.leftOut.empty()) {
+        sampling.notes.push_back(say("With sampling by clade, the fractions are taken as they were given. They must "
+                                     "already allow for the {} that were dropped.",
+                                     counted(dataset.leftOut.size(), "species", "species")));
+    }
+    return sampling;
+}
+
+std::vector<double> fractionsWithoutClades(const Dataset& dataset, const SamplingSettings& settings) {
     if (settings.fractions.empty() == settings.totalSpecies.empty()) {
         throw InputError("say how complete the tree is, by either the sampling fraction or the clade's total number of "
                          "species. It is never assumed.");
@@ -77,13 +136,37 @@ std::vector<double> samplingFractions(const Dataset& dataset, const SamplingSett
         const bool byState = given == 1 && droppedKnownStates(dataset) && beforeDropping <= 1;
         return byState ? fractionsAfterDropping(dataset, {beforeDropping}) : fractions;
     }
-    for (const double fraction : settings.fractions) {
-        if (!(fraction > 0 && fraction <= 1)) {
-            throw InputError(
-                say("a sampling fraction is above 0 and at most 1, so {} is impossible. For 70%, give 0.7.", fraction));
-        }
-    }
+    std::ranges::for_each(settings.fractions, requireFraction);
     return fractionsAfterDropping(dataset, settings.fractions);
+}
+
+} // namespace
+
+Sampling samplingOf(const Dataset& dataset, const SamplingSettings& settings) {
+    return settings.byClade() ? samplingByClade(dataset, settings)
+                              : Sampling{fractionsWithoutClades(dataset, settings)};
+}
+
+std::vector<CladeFraction> namedClades(const DatedTree& tree, const std::vector<SampledClade>& clades) {
+    const CladeNames names(tree);
+    std::vector<CladeFraction> named;
+    for (const auto& [crown, fraction] : clades) {
+        named.push_back({names.spanning(crown), fraction});
+    }
+    return named;
+}
+
+std::string describeClades(const std::vector<CladeFraction>& clades) {
+    constexpr std::size_t mostNamed = 4;
+    if (clades.size() > mostNamed) {
+        const auto [least, most] = std::ranges::minmax(clades, {}, &CladeFraction::fraction);
+        return fmt::format(", but from {:.3g} to {:.3g} in {} clades", least.fraction, most.fraction, clades.size());
+    }
+    std::vector<std::string> parts(clades.size());
+    std::ranges::transform(clades, parts.begin(), [](const CladeFraction& clade) {
+        return fmt::format("{:.3g} in {}", clade.fraction, cladeInWords(clade.tips));
+    });
+    return parts.empty() ? "" : ", but " + joined(parts);
 }
 
 std::string describeSampling(const TipStates& states, const std::vector<double>& fractions) {

@@ -1,6 +1,7 @@
 #include "data/tip_names.h"
 
 #include "base/remark.h"
+#include "base/wording.h"
 #include "io/words.h"
 
 #include <algorithm>
@@ -247,6 +248,25 @@ std::vector<NameSuggestion> NearMisses::all() const {
     std::vector<NameSuggestion> pairs = unambiguous;
     append(pairs, ambiguous);
     return pairs;
+}
+
+CladeNames::CladeNames(const DatedTree& tree) : m_tree(tree), m_firstTips(tree.tipCount()) {
+    std::iota(m_firstTips.begin(), m_firstTips.end(), 0);
+    for (const DatedTree::Split& split : tree.splits()) {
+        m_firstTips.push_back(std::ranges::min({m_firstTips[split.children[0]], m_firstTips[split.children[1]]}, {},
+                                               [&](NodeId tip) { return tree.label(tip); }));
+    }
+}
+
+std::vector<std::string> CladeNames::spanning(NodeId node) const {
+    const auto [left, right] = m_tree.isTip(node) ? std::array{node, node} : m_tree.children(node);
+    std::vector names{m_tree.label(m_firstTips[left]), m_tree.label(m_firstTips[right])};
+    std::ranges::sort(names);
+    return names;
+}
+
+std::string cladeInWords(const std::vector<std::string>& tips) {
+    return tips.front() == tips.back() ? excerpt(tips.front()) : "the clade of " + listed(tips);
 }
 
 } // namespace ramify

@@ -35,6 +35,22 @@ private:
     std::unordered_map<std::string, std::string_view> m_renames;
 };
 
+/// This names the clades of a tree, in a way that does not depend on the order of its file.
+class CladeNames {
+public:
+    explicit CladeNames(const DatedTree& tree);
+
+    /// Returns the tip that sorts first on each side of the node, or twice the node if it is a tip.
+    std::vector<std::string> spanning(NodeId node) const;
+
+private:
+    const DatedTree& m_tree;
+    std::vector<NodeId> m_firstTips;
+};
+
+/// The result reads "the clade of A and B", or "A" where all the tips are one.
+std::string cladeInWords(const std::vector<std::string>& tips);
+
 struct NameSuggestion {
     std::string tableName;
     std::string tip;

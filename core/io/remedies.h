@@ -7,6 +7,9 @@ namespace ramify::remedy {
 
 constexpr Setting burnIn{"burnin", "Burn-in"};
 constexpr Setting clade{"clade", "Keep a clade"};
+constexpr Setting cladeSampling{"clade-sampling", "Sampling by clade"};
+constexpr Setting curve{"curve", "Curve"};
+constexpr Setting curveColumn{"curve-column", "Its column"};
 constexpr Setting confirmNames{"confirm-names"};
 constexpr Setting drop{"drop", "Drop tips"};
 constexpr Setting names{"names", "Names"};

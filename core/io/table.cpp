@@ -107,6 +107,12 @@ void TableBuilder::endRow(std::size_t line, std::size_t width) {
     m_row = {};
 }
 
+std::optional<double> cellNumber(std::string_view cell) {
+    std::string text(cell);
+    std::ranges::replace(text, ',', '.');
+    return toNumber(text);
+}
+
 Table parseDelimited(const TextFile& file, char separator, const Job& job) {
     DelimitedParser parser(file.name, separator);
     bool sound = true;

@@ -48,6 +48,9 @@ private:
     std::size_t m_bytes = 0;
 };
 
+/// A cell may have a decimal comma, since any comma that separates is gone.
+std::optional<double> cellNumber(std::string_view cell);
+
 /// With ' ' as the separator, any run of spaces is one.
 Table parseDelimited(const TextFile& file, char separator, const Job& job);
 

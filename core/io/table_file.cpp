@@ -128,11 +128,9 @@ void refuseCladeFractions(const TextFile& file) {
     }
     if (std::ranges::all_of(splitAt(text.substr(first.size()), "\n"),
                             [&](std::string_view line) { return endsInFraction(line, 3); })) {
-        throw InputError(
-            {file.name},
-            "is BAMM's file of sampling fractions by clade, not a table of traits. Ramify takes one fraction for the "
-            "tree or for each state{}. To use a clade's own fraction, analyse that clade alone{}.",
-            remedy::sampling, remedy::clade);
+        throw InputError({file.name},
+                         "is BAMM's file of sampling fractions by clade, not a table of traits. Give it as that{}.",
+                         remedy::cladeSampling);
     }
 }
 

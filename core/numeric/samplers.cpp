@@ -255,7 +255,7 @@ WeightedSample sampleByImportance(const LogDensity& density, const std::vector<S
     constexpr double leastEfficiency = 0.03;
     ImportanceSampler sampler(density, seed);
     for (const StudentT& proposal : proposals) {
-        sampler.drawFrom(proposal, 4, job.quiet());
+        sampler.drawFrom(proposal, std::min(4, 1 + static_cast<int>(wantedSize / 80)), job.quiet());
     }
     WeightedSample& sample = sampler.sample();
     StudentT proposal = proposals.front();

@@ -25,6 +25,9 @@ inline double normalCdf(double score) {
     return std::erfc(-score / std::numbers::sqrt2) / 2;
 }
 
+/// This inverts normalCdf(), for a share between 0 and 1.
+double normalQuantile(double share);
+
 /// Returns ln(exp(a) + exp(b)).
 inline double logOfSum(double a, double b) {
     return std::min(a, b) == -HUGE_VAL ? std::max(a, b) : std::max(a, b) + std::log1p(std::exp(-std::abs(a - b)));

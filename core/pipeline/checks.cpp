@@ -146,7 +146,8 @@ double checkedSampling(const PipelineRequest& request, const Job& job) {
         checkSettings(dataset, request.rates.settings);
     }
 
-    const auto& [fractions, totals] = request.rates.settings.sampling;
+    const std::vector<double>& fractions = request.rates.settings.sampling.fractions;
+    const std::vector<double>& totals = request.rates.settings.sampling.totalSpecies;
     if (!fractions.empty()) {
         return fractions.size() == 1 ? fractions[0] : overallFraction(fractions, dataset, inspection.shownStates);
     }

@@ -4,6 +4,7 @@
 #include "phylogeny/inference/inference.h"
 #include "phylogeny/summary/summary_files.h"
 #include "pipeline/description.h"
+#include "rates/analysis/annotated_tree.h"
 #include "rates/analysis/result_json.h"
 #include "rates/neural/card.h"
 #include "rates/neural/module.h"
@@ -107,6 +108,9 @@ std::map<std::string, std::string> Result::files() const {
     if (const auto* pipeline = std::get_if<PipelineResult>(&findings)) {
         files = {{sampleFileName, pipeline->inference.trees}, {fitFileName, pipeline->inference.savedFit}};
         summary = pipeline->summary ? &*pipeline->summary : nullptr;
+    }
+    if (const auto* rates = std::get_if<RatesResult>(&findings); rates != nullptr && rates->painted() != nullptr) {
+        files[annotatedTreeFileName] = annotatedNexus(rates->painted()->dataset, *rates->painted()->nodeHistory());
     }
     if (summary != nullptr) {
         files[summaryTreeFileName] = summaryNexus(*summary);

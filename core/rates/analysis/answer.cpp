@@ -1,6 +1,7 @@
 #include "rates/analysis/answer.h"
 
 #include "base/wording.h"
+#include "data/tip_names.h"
 
 #include <algorithm>
 
@@ -26,12 +27,13 @@ std::string valueWithInterval(const Estimate& estimate) {
                        threeDigits(estimate.high));
 }
 
-/// Values for single stretches of time are left to the table.
+/// Where the rates of a tree alone vary, all but their means are left to the table.
 std::string valuesOfKind(const EstimateResult& result, Kind kind) {
     std::vector<std::string> values;
     for (const Estimate& estimate : result.estimates) {
         if (const Quantity& quantity = estimate.quantity;
-            estimate.method == result.headline && quantity.kind == kind && !quantity.ages) {
+            estimate.method == result.headline && quantity.kind == kind && !quantity.ages &&
+            (!result.model.value().hasVariation() || quantity.name == quantityOf(kind).name)) {
             values.push_back(valueWithInterval(estimate) +
                              (quantity.qualifier.empty() ? "" : ' ' + quantity.qualifier));
         }
@@ -65,16 +67,44 @@ std::string networkAnswer(const EstimateResult& result, const ModelInfo& model) 
         model.name, listed(values, mostValuesInASentence));
 }
 
-std::vector<std::string> sentencesOnTime(const EstimateResult& result) {
+std::vector<std::string> sentencesOnVariation(const EstimateResult& result, const ModelInfo& model) {
     std::vector<std::string> answer;
     if (const double lead = result.leadOverConstant; lead >= decisiveLead) {
-        answer.push_back(fmt::format("This model fits better than constant rates, by {:.1f} AICc units. Other "
-                                     "histories, such as rates that differ among lineages, can give the same tree.",
-                                     lead));
+        answer.push_back(
+            fmt::format("This model fits better than constant rates, by {:.1f} AICc units. Other "
+                        "histories, such as rates that {}, can give the same tree.",
+                        lead, model.hiddenClasses > 1 ? "change through time in other ways" : "differ among lineages"));
     } else if (!std::isnan(lead)) {
+        answer.push_back(
+            fmt::format("The tree does not show {}: constant rates are {}{:.1f} AICc units {}.",
+                        std::ranges::count(model.options, "intervals") > 0 ? "that rates changed at these ages"
+                                                                           : "that this model is needed",
+                        lead > 0 ? "only " : "", std::floor(10 * std::abs(lead)) / 10, lead > 0 ? "behind" : "ahead"));
+    }
+    if (const double lead = result.leadOverTime; !std::isnan(lead)) {
+        answer.push_back(fmt::format("{} {}: it is {:.1f} AICc units {} the best model of plain change with time, or "
+                                     "of none, and credit takes a lead of {}.",
+                                     lead >= decisiveLead ? "Rates go with" : "Do not credit", model.driver,
+                                     std::floor(10 * std::abs(lead)) / 10, lead > 0 ? "ahead of" : "behind",
+                                     decisiveLead));
+    }
+    if (model.recentDip && !result.isAveraged()) {
+        answer.emplace_back("The dip stands for young species that the tree lacks, so it is left out of these rates.");
+    }
+    if (!result.shifts.empty()) {
+        const RateShift& shift = result.shifts.front();
         answer.push_back(fmt::format(
-            "The tree does not show that rates changed at these ages: constant rates are {}{:.1f} AICc units {}.",
-            lead > 0 ? "only " : "", std::floor(10 * std::abs(lead)) / 10, lead > 0 ? "behind" : "ahead"));
+            "The likeliest shift in rates{} leads to {} ({}), whose tips speciate at {} against {} elsewhere. On that "
+            "very branch it has a probability of {:.2f} and a Bayes factor of {:.0f}.",
+            result.shifts.size() > 1 ? fmt::format(", of {} with strong evidence,", result.shifts.size()) : "",
+            cladeInWords(shift.tips), counted(shift.size, "tip"), threeDigits(shift.inside), threeDigits(shift.outside),
+            shift.probability, shift.bayesFactor));
+    }
+    const bool changed =
+        result.isAveraged() ? result.comparison.value().variation.value().time.verdict == Comparison::Verdict::Supported
+                            : model.timeDependent && result.leadOverConstant >= decisiveLead;
+    if (changed && result.congruence) {
+        answer.push_back(result.congruence->inWords());
     }
     for (const Estimate& estimate : result.estimates) {
         if (estimate.method == result.headline && estimate.quantity.kind == Kind::Survival) {
@@ -91,12 +121,14 @@ std::vector<std::string> sentencesOnTime(const EstimateResult& result) {
 std::vector<std::string> rateSentences(const EstimateResult& result, const ModelInfo& model,
                                        const EstimateSettings& settings) {
     std::vector<std::string> answer{fmt::format(
-        "Under {}, the speciation rate is {}, and the extinction rate {}.", modelInWords(result, model, settings),
+        "{}, the speciation rate is {}, and the extinction rate {}.",
+        result.isAveraged() && result.headline == Method::Posterior ? "Over all the models"
+                                                                    : "Under " + modelInWords(result, model, settings),
         valuesOfKind(result, Kind::Speciation), valuesOfKind(result, Kind::Extinction))};
     if (const std::string values = valuesOfKind(result, Kind::Net); !values.empty()) {
         answer.push_back(fmt::format("Net diversification is {}.", values));
     }
-    append(answer, sentencesOnTime(result));
+    append(answer, sentencesOnVariation(result, model));
     constexpr std::array estimators{"a network's estimates with 95% intervals",
                                     "maximum-likelihood estimates with 95% profile intervals",
                                     "posterior medians with 95% credible intervals"};
@@ -127,6 +159,11 @@ void giveAnswer(EstimateResult& result, const EstimateSettings& settings) {
     std::vector<std::string>& answer = result.answer;
     if (result.comparison) {
         answer.push_back(result.comparison->sentence);
+        if (const auto& variation = result.comparison->variation) {
+            append(answer, {variation->time.sentence, variation->lineages.sentence, variation->dip.sentence,
+                            variation->curve.sentence});
+            std::erase(answer, "");
+        }
     }
     if (const std::optional<ModelInfo>& model = result.model) {
         append(answer, model->hasLikelihood ? rateSentences(result, *model, settings)

@@ -241,8 +241,10 @@ Options optionsOf(AssessSettings& settings) {
 }
 
 Assessment assess(const AssessSettings& settings, const Job& job) {
-    if (settings.networks.empty() && !modelInfo(settings.model).options.empty()) {
-        throw InputError(say("the model {} cannot be assessed, since a set does not record its ages.", settings.model));
+    if (settings.networks.empty() && !modelInfo(settings.model).standsAlone) {
+        throw InputError(
+            say("the model {} cannot be assessed, since what it reports depends on the ages and branches of each tree.",
+                settings.model));
     }
     return Assessor(settings, job).run();
 }

@@ -55,17 +55,6 @@ void leaveOutOversized(std::vector<Model>& models, int tips, Warnings& warnings)
     }
 }
 
-void setWeights(std::vector<ComparedModel>& models) {
-    const double best = std::ranges::min_element(models, {}, &ComparedModel::aicc)->aicc;
-    double sum = 0;
-    for (ComparedModel& each : models) {
-        sum += each.weight = std::exp((best - each.aicc) / 2);
-    }
-    for (ComparedModel& each : models) {
-        each.weight /= sum;
-    }
-}
-
 void addWeighted(std::vector<double>& sums, const std::vector<double>& values, double weight) {
     sums.resize(values.size());
     for (std::size_t index = 0; index < values.size(); ++index) {
@@ -116,6 +105,28 @@ auto bestModel(const Comparison& comparison, bool traitDependent) {
 
 } // namespace
 
+ComparedModel comparedModel(const Model& model, const Fit& fit, int tips) {
+    const int count = model.parameterCount();
+    return {.info = model.info(),
+            .parameterCount = count,
+            .loglik = fit.loglik,
+            .aicc = aiccOf(fit.loglik, count, tips),
+            .parameters = {model.quantities().begin(), model.quantities().begin() + count},
+            .fit = fit};
+}
+
+void setWeights(std::vector<ComparedModel>& models) {
+    ComparedModel& winner = *std::ranges::min_element(models, {}, &ComparedModel::aicc);
+    winner.wins = 1;
+    double sum = 0;
+    for (ComparedModel& each : models) {
+        sum += each.weight = std::exp((winner.aicc - each.aicc) / 2);
+    }
+    for (ComparedModel& each : models) {
+        each.weight /= sum;
+    }
+}
+
 std::string verdictName(Comparison::Verdict verdict) {
     return std::array{"supported", "inconclusive", "no support", "untested"}[static_cast<int>(verdict)];
 }
@@ -162,8 +173,8 @@ void passVerdict(Comparison& comparison) {
 Comparison compare(const Dataset& dataset, const EstimateSettings& settings, const Job& job) {
     const int tips = dataset.tree.tipCount();
     std::vector<Model> models = modelsToCompare(dataset.states, settings.comparedModels);
-    const std::vector<double> sampling = samplingFractions(dataset, settings.sampling);
-    Comparison comparison{.warnings = dataWarnings(dataset, sampling)};
+    const Sampling sampling = samplingOf(dataset, settings.sampling);
+    Comparison comparison{.warnings = dataWarnings(dataset, sampling.fractions)};
     leaveOutOversized(models, tips, comparison.warnings);
 
     const auto costOf = [](const Model& model) {
@@ -184,20 +195,14 @@ Comparison compare(const Dataset& dataset, const EstimateSettings& settings, con
             }
         }
         const double begin = std::exchange(done, done + costOf(model) / allCost);
-        const Likelihood& likelihood = likelihoods.emplace_back(dataset.tree, dataset.states, model, sampling,
-                                                                settings.conditioning(dataset.states.labels));
+        const Likelihood& likelihood =
+            likelihoods.emplace_back(dataset.tree, dataset.states, model, sampling.fractions,
+                                     settings.conditioning(dataset.states.labels), sampling.clades);
         const Fit fit =
             maximiseLikelihood(likelihood, starts, settings.seed, job.part(begin, done, "Fitting " + model.title()));
-        const int count = model.parameterCount();
-        comparison.models.push_back({.info = model.info(),
-                                     .parameterCount = count,
-                                     .loglik = fit.loglik,
-                                     .aicc = aiccOf(fit.loglik, count, tips),
-                                     .parameters = {model.quantities().begin(), model.quantities().begin() + count},
-                                     .fit = fit});
+        comparison.models.push_back(comparedModel(model, fit, tips));
     }
     setWeights(comparison.models);
-    std::ranges::min_element(comparison.models, {}, &ComparedModel::aicc)->wins = 1;
     comparison.history = averageHistory(likelihoods, comparison.models, job.part(done, 1, "Finding ancestral states"));
     append(comparison.warnings, powerWarnings(dataset, &comparison.history));
     // A bound matters only in the model that wins, but a missed maximum in any model could change the ranking.
@@ -208,8 +213,8 @@ Comparison compare(const Dataset& dataset, const EstimateSettings& settings, con
     std::ranges::stable_sort(comparison.models, {}, &ComparedModel::aicc);
     passVerdict(comparison);
     comparison.verdictShares[static_cast<std::size_t>(comparison.verdict)] = 1;
-    if (isAmong(Method::Network, settings.methods)) {
-        askClassifier(comparison, {dataset.tree, dataset.states, sampling}, settings.device, job.quiet());
+    if (isAmong(Method::Network, settings.methods) && sampling.clades.empty()) {
+        askClassifier(comparison, {dataset.tree, dataset.states, sampling.fractions}, settings.device, job.quiet());
     }
     sortByGravity(comparison.warnings);
     return comparison;

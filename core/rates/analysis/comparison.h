@@ -42,6 +42,29 @@ struct Comparison {
     /// The trait is untested unless the models include both a trait-dependent one and a hidden-state null.
     enum class Verdict { Supported, Inconclusive, NoSupport, Untested };
 
+    /// This answers one question about a tree alone.
+    struct Finding {
+        Verdict verdict = Verdict::Untested;
+        /// The best model that says yes is this many AICc units ahead of the best that says no.
+        double lead = NAN;
+        /// These are the shares of the trees that have each verdict.
+        std::array<double, 4> shares{};
+        std::string sentence{};
+
+        RAMIFY_FIELDS(verdict, lead, shares, sentence)
+    };
+
+    /// Did rates change through time, do they differ among lineages, does the tree lack young species, and do rates
+    /// follow the user's curve?
+    struct Variation {
+        Finding time{};
+        Finding lineages{};
+        Finding dip{};
+        Finding curve{};
+
+        RAMIFY_FIELDS(time, lineages, dip, curve)
+    };
+
     /// The best comes first.
     std::vector<ComparedModel> models{};
     Verdict verdict = Verdict::Untested;
@@ -53,14 +76,22 @@ struct Comparison {
     /// The models' histories are averaged by their weights. Only one tree has this.
     NodeHistory history{};
     Warnings warnings{};
+    /// Only the models of a tree alone have this, and their own verdict is Untested.
+    std::optional<Variation> variation{};
 
-    RAMIFY_FIELDS(models, verdict, verdictShares, sentence, classification, history, warnings)
+    RAMIFY_FIELDS(models, verdict, verdictShares, sentence, classification, history, warnings, variation)
 };
 
 /// There must be at least two more tips than parameters.
 inline double aiccOf(double loglik, int parameters, int tips) {
     return -2 * loglik + 2.0 * parameters * tips / (tips - parameters - 1);
 }
+
+/// A tree has this standing before the weights are set.
+ComparedModel comparedModel(const Model& model, const Fit& fit, int tips);
+
+/// Sets each model's weight, and marks the best as the winner.
+void setWeights(std::vector<ComparedModel>& models);
 
 /// Returns "supported", "inconclusive", "no support" or "untested".
 std::string verdictName(Comparison::Verdict verdict);

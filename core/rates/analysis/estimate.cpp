@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "rates/analysis/answer.h"
 #include "rates/analysis/networks.h"
+#include "rates/analysis/variation.h"
 #include "rates/analysis/warnings.h"
 #include "rates/neural/module.h"
 
@@ -11,6 +12,15 @@
 
 namespace ramify {
 namespace {
+
+std::size_t placeAmong(const std::vector<Quantity>& quantities, const Quantity& wanted) {
+    return std::ranges::find(quantities, wanted.name, &Quantity::name) - quantities.begin();
+}
+
+/// The model's rates vary in a way that is hidden, so their means are no function of its parameters alone.
+bool lacksMeans(const Model& model) {
+    return model.info().hasVariation() && placeAmong(model.quantities(), meanRates()[0]) == model.quantities().size();
+}
 
 /// This fills in a result step by step. Making one checks the settings against the data.
 class Estimation {
@@ -20,7 +30,13 @@ public:
           m_data(m_result.dataset), m_conditioning(settings.conditioning(dataset.states.labels)) {
         m_result.tips = m_data.tree.tipCount();
         m_result.crownAge = m_data.tree.crownAge();
-        m_result.sampling = samplingFractions(m_data, settings.sampling);
+        m_sampling = samplingOf(m_data, settings.sampling);
+        m_result.sampling = m_sampling.fractions;
+        m_result.notes = m_sampling.notes;
+        append(m_result.dataset.inputs, m_sampling.inputs);
+        if (!m_sampling.clades.empty()) {
+            m_result.clades = namedClades(m_data.tree, m_sampling.clades);
+        }
         requireDevice(deviceNamed(settings.device));
         if (!settings.comparisonOnly) {
             chooseModel();
@@ -33,7 +49,9 @@ public:
             // Whether the model suits the ages is a matter of this tree alone, and so not one for checkSettings().
             m_result.quantities = (*m_model = m_model->on(m_data.tree)).quantities();
         }
-        if (!m_model) {
+        if (!m_model && !m_settings.comparisonOnly) {
+            runTreeModels();
+        } else if (!m_model) {
             runComparison(m_job);
         } else if (m_model->info().hasLikelihood) {
             runWithLikelihood(*m_model);
@@ -61,6 +79,12 @@ private:
         }
     }
 
+    void takeInputsOf(const Model& model) {
+        requireOneUnit(model, m_data);
+        append(m_result.dataset.inputs, model.definition().inputs);
+    }
+
+    /// A tree alone is left without a model if several are to be compared.
     void chooseModel() {
         const TipStates& states = m_data.states;
         if (m_result.tips < 3) {
@@ -68,8 +92,16 @@ private:
         }
         if (!m_settings.network.empty()) {
             m_bundle = readEstimator(m_settings.network, m_settings.model);
+        } else if (isAutomatic() && states.empty() && !asked(Method::Network) && m_result.tips >= fewestTipsToCompare) {
+            std::ranges::for_each(treeModels(m_settings.modelOptions),
+                                  std::bind_front(&Estimation::takeInputsOf, this));
+            return;
         } else if (isAutomatic()) {
             refuseStrayStates(states);
+            if (states.empty() && !asked(Method::Network)) {
+                m_result.notes.push_back(
+                    say("With under {} tips, only constant rates were fitted.", fewestTipsToCompare));
+            }
         }
         const std::string name = m_bundle                   ? m_bundle->card.model
                                  : m_settings.model.empty() ? defaultModelName(states.stateCount())
@@ -78,6 +110,7 @@ private:
             m_bundle && name.empty() ? modelOfNetwork(m_bundle->card, states.labels)
                                      : makeModel(name, states.labels, m_settings.constraints, m_settings.modelOptions));
         m_result.model = model.info();
+        takeInputsOf(model);
         if (!states.empty() && model.stateLabels().empty()) {
             m_result.notes.push_back(say("The model {} takes no account of the trait.", model.name()));
             m_result.sampling = {pooledSampling(states, m_result.sampling)};
@@ -87,9 +120,9 @@ private:
     void runNetworkAlone() {
         const NetworkCard card = m_bundle.value().card;
         if (!wanted(Method::Network) || asked(Method::MaximumLikelihood) || asked(Method::Posterior) ||
-            !m_settings.constraints.empty()) {
-            throw InputError(say("The model of the network {} has no likelihood, so the network is its only method, "
-                                 "and its parameters cannot be tied or fixed.",
+            !m_settings.constraints.empty() || !m_sampling.clades.empty()) {
+            throw InputError(say("The model of the network {} has no likelihood, so the network is its only method. "
+                                 "It takes no tied or fixed parameters, and no sampling by clade.",
                                  card.name));
         }
         m_result.headline = Method::Network;
@@ -108,6 +141,8 @@ private:
         Text obstacle;
         if (!model.constraints().empty()) {
             obstacle = "No network was used: networks do not know of tied or fixed parameters.";
+        } else if (!m_sampling.clades.empty()) {
+            obstacle = "No network was used: networks do not know of sampling by clade.";
         } else if (!m_bundle && !isBundled(model.name())) {
             obstacle = say("No network was used: none is bundled for the model {}.", model.name());
         }
@@ -144,12 +179,149 @@ private:
         return prediction.values;
     }
 
-    Likelihood likelihoodAt(const Model& model, const std::vector<double>& sampling) const {
-        return {m_data.tree, m_data.states, model, sampling, m_conditioning};
+    /// Every sampling fraction is multiplied by `factor`, up to 1.
+    Likelihood likelihoodAt(const Model& model, double factor = 1) const {
+        Sampling scaled{m_result.sampling, m_sampling.clades};
+        for (double& fraction : scaled.fractions) {
+            fraction = std::min(1.0, fraction * factor);
+        }
+        for (SampledClade& clade : scaled.clades) {
+            clade.fraction = std::min(1.0, clade.fraction * factor);
+        }
+        return {m_data.tree, m_data.states, model, scaled.fractions, m_conditioning, scaled.clades};
+    }
+
+    /// Returns a value for each quantity of the result: the model's own if it has that quantity, or else the mean rate.
+    template <typename Value>
+    std::vector<Value> forEachQuantity(const Model& model, const std::vector<Value>& own,
+                                       const std::vector<Value>& means) const {
+        std::vector<Value> values;
+        for (const Quantity& quantity : m_result.quantities) {
+            const std::size_t place = placeAmong(model.quantities(), quantity);
+            values.push_back(place < own.size() ? own[place] : means.at(placeAmong(meanRates(), quantity)));
+        }
+        return values;
+    }
+
+    std::vector<double> reportAt(const Likelihood& likelihood, const std::vector<double>& values) const {
+        const Model& model = likelihood.model();
+        return forEachQuantity(model, model.report(values),
+                               lacksMeans(model) ? meanRatesAt(m_data.tree, likelihood, values)
+                                                 : std::vector<double>());
+    }
+
+    /// A mean that depends on what is hidden has no profile, and takes its credible interval.
+    void addMaximum(const Likelihood& likelihood, const Fit& fit, const std::vector<Range>& profiles) {
+        const std::vector<double> values = reportAt(likelihood, fit.values);
+        std::vector<Range> means(m_ownMeans.size());
+        std::ranges::transform(m_ownMeans, means.begin(), &Marginal::interval);
+        std::vector<Range> intervals = forEachQuantity(likelihood.model(), profiles, means);
+        std::ranges::transform(intervals, values, intervals.begin(), [](Range interval, double value) {
+            return Range{std::min(interval.low, value), std::max(interval.high, value)};
+        });
+        addEstimates(Method::MaximumLikelihood, values, intervals);
+    }
+
+    void addPosterior(Posterior posterior) {
+        auto quantity = m_result.quantities.begin();
+        for (const Marginal& marginal : m_result.posterior.emplace(std::move(posterior)).marginals) {
+            m_result.estimates.push_back({Method::Posterior, *quantity++, marginal.median, marginal.interval.low,
+                                          marginal.interval.high, curveOf(marginal)});
+        }
+    }
+
+    /// Returns the posterior of the mean rates over all the models.
+    Posterior average(const std::vector<WeightedFit>& models, const Job& job) {
+        AveragedRates rates =
+            averageRates(m_data.tree, models, m_purpose == Purpose::Alone ? 800 : 200, m_settings.seed, job);
+        m_result.curves = std::move(rates.curves);
+        m_result.tipRates = std::move(rates.tips);
+        m_result.shifts = std::move(rates.shifts);
+        m_result.history = std::move(rates.history);
+        m_ownMeans = std::move(rates.firstMeans);
+        for (auto model = models.begin(); model != models.end() && !m_result.congruence; ++model) {
+            m_result.congruence = congruentHistories(m_data.tree, model->likelihood, model->fit.values);
+        }
+        return {std::move(rates.means),
+                static_cast<double>(rates.draws),
+                models[0].likelihood.model().prior()->description(),
+                {},
+                {}};
+    }
+
+    void runTreeModels() {
+        const TreeComparison compared =
+            compareTreeModels(m_data.tree, m_sampling, m_settings, m_job.part(0, 0.5, "Comparing models"));
+        const Likelihood& best = compared.likelihoods[0];
+        const Fit& fit = compared.comparison.models[0].fit;
+        m_result.comparison = compared.comparison;
+        m_result.model = best.model().info();
+        m_result.quantities = meanRates();
+        m_result.loglik = fit.loglik;
+        append(m_result.notes, compared.notes);
+        warn(best.warnings());
+        warn(fitWarnings(best.model(), fit, false));
+        warn(powerWarnings(m_data, nullptr));
+
+        std::vector<WeightedFit> models;
+        for (const ComparedModel& each : compared.comparison.models) {
+            models.push_back({compared.likelihoods[models.size()], each.fit, each.weight});
+        }
+        Posterior posterior = average(models, m_job.part(0.5, 0.75, "Averaging the rates"));
+        if (wanted(Method::Posterior)) {
+            addPosterior(std::move(posterior));
+            m_result.headline = Method::Posterior;
+        }
+        if (wanted(Method::MaximumLikelihood)) {
+            std::vector<Range> profiles;
+            if (!lacksMeans(best.model())) {
+                profiles.resize(placeAmong(best.model().quantities(), m_result.quantities[0]));
+                append(profiles, profileIntervals(best, fit, m_job.part(0.75, 0.82, "Profiling the likelihood"),
+                                                  profiles.size()));
+            }
+            addMaximum(best, fit, profiles);
+        }
+        check(best, fit);
+    }
+
+    /// A chosen model of a tree alone also reports the mean rates, and where and when it puts its rates.
+    void describeVariation(const Likelihood& likelihood, const Fit& fit) {
+        const Model& model = likelihood.model();
+        for (const Quantity& mean : meanRates()) {
+            if (placeAmong(model.quantities(), mean) == model.quantities().size()) {
+                m_result.quantities.push_back(mean);
+            }
+        }
+        try {
+            average({{likelihood, fit}}, m_job.part(0.6, 0.62, "Averaging the rates"));
+        } catch (const InputError& error) {
+            if (lacksMeans(model)) {
+                throw;
+            }
+            m_result.notes.push_back(say("There are no rates for single tips: {}", error.text()));
+        }
+        compareWithSimplerModels(model, fit);
+    }
+
+    void check(const Likelihood& likelihood, const Fit& fit) {
+        if (!m_settings.checks) {
+            return;
+        }
+        m_result.adequacy =
+            checkAdequacy(m_data.tree, m_data.states, likelihood, fit.values, deriveSeed(m_settings.seed, 1),
+                          m_job.part(0.82, 0.9, "Simulating from the fit"));
+        warn(adequacyWarnings(likelihood.model(), m_result.adequacy, m_result.isAveraged()));
+        if (!m_sampling.clades.empty() && m_result.adequacy && m_result.adequacy->poor()) {
+            m_result.notes.emplace_back("The trees that check the fit are sampled evenly, so sampling by clade may "
+                                        "itself be what sets this tree apart.");
+        }
+        if (m_purpose == Purpose::Alone) {
+            sweepSampling(likelihood, fit, m_job.part(0.9, 1, "Varying the sampling"));
+        }
     }
 
     void runWithLikelihood(const Model& model) {
-        const Likelihood likelihood = likelihoodAt(model, m_result.sampling);
+        const Likelihood likelihood = likelihoodAt(model);
         const bool hasTrait = !model.stateLabels().empty();
         warn(likelihood.warnings());
         chooseNetwork(model);
@@ -161,8 +333,8 @@ private:
         if (isAutomatic() && hasTrait && m_result.tips >= model.parameterCount() + 2) {
             runComparison(m_job.part(0.1, 0.55, "Comparing models"));
         }
-        const Fit fit = maximiseLikelihood(likelihood, starts, m_settings.seed,
-                                           m_job.part(0.55, 0.62, "Maximising the likelihood"));
+        const Fit fit =
+            maximiseLikelihood(likelihood, starts, m_settings.seed, m_job.part(0.55, 0.6, "Maximising the likelihood"));
         m_result.loglik = fit.loglik;
         if (m_result.network) {
             m_result.network->loglik = likelihood(starts[0]);
@@ -171,6 +343,9 @@ private:
                     "The choices of root and survival apply to the likelihood, not to the network.");
             }
             warn(disagreementWarnings(model, fit.loglik, m_result.network->loglik));
+        }
+        if (model.info().hasVariation()) {
+            describeVariation(likelihood, fit);
         }
         if (wanted(Method::Posterior)) {
             runPosterior(likelihood, fit, starts);
@@ -182,45 +357,38 @@ private:
                 profileIntervals(likelihood, fit, m_job.part(0.72, 0.82, "Profiling the likelihood"));
             openPosteriorToOne(profiles);
             if (kept) {
-                addEstimates(Method::MaximumLikelihood, model.report(fit.values), profiles);
+                addMaximum(likelihood, fit, profiles);
                 warn(fitWarnings(model, fit, shown));
             }
-        }
-        if (std::ranges::any_of(m_result.quantities, [](const Quantity& each) { return each.ages.has_value(); })) {
-            compareWithConstantRates(model, fit);
         }
         if (!m_result.comparison) {
             warn(powerWarnings(m_data, hasTrait ? &m_result.history.emplace(likelihood.history(fit.values)) : nullptr));
         }
-        if (m_settings.checks) {
-            m_result.adequacy =
-                checkAdequacy(m_data.tree, m_data.states, model, fit.values, m_result.sampling,
-                              deriveSeed(m_settings.seed, 1), m_job.part(0.82, 0.9, "Simulating from the fit"));
-            warn(adequacyWarnings(model, m_result.adequacy));
-        }
-        if (m_settings.checks && m_purpose == Purpose::Alone) {
-            sweepSampling(model, fit, m_job.part(0.9, 1, "Varying the sampling"));
-        }
+        check(likelihood, fit);
     }
 
     /// A survival of 1 is no mass extinction. The prior gives that no weight, so only the likelihood may rule it out.
     void openPosteriorToOne(const std::vector<Range>& profiles) {
         for (std::size_t index = 0; index < m_result.estimates.size(); ++index) {
             Estimate& each = m_result.estimates[index];
-            if (const std::size_t quantity = index % profiles.size();
+            if (const std::size_t quantity = index % m_result.quantities.size();
                 each.method == Method::Posterior && each.quantity.reachesOne() && profiles[quantity].high >= 1) {
                 each.high = m_result.posterior.value().marginals[quantity].interval.high = 1;
             }
         }
     }
 
-    void compareWithConstantRates(const Model& model, const Fit& fit) {
+    void compareWithSimplerModels(const Model& model, const Fit& fit) {
         const Model constant = makeModel(defaultModelName(0), {});
         if (m_result.tips > std::max(model.parameterCount(), constant.parameterCount()) + 1) {
-            const Fit simple =
-                maximiseLikelihood(likelihoodAt(constant, m_result.sampling), {}, m_settings.seed, m_job.quiet());
-            m_result.leadOverConstant = aiccOf(simple.loglik, constant.parameterCount(), m_result.tips) -
-                                        aiccOf(fit.loglik, model.parameterCount(), m_result.tips);
+            const Fit simple = maximiseLikelihood(likelihoodAt(constant), {}, m_settings.seed, m_job.quiet());
+            const double aicc = aiccOf(fit.loglik, model.parameterCount(), m_result.tips);
+            m_result.leadOverConstant = aiccOf(simple.loglik, constant.parameterCount(), m_result.tips) - aicc;
+            if (!model.info().driver.empty()) {
+                m_result.leadOverTime =
+                    aiccOfPlainTime(m_data.tree, {m_result.sampling, m_sampling.clades}, m_settings, m_job.quiet()) -
+                    aicc;
+            }
         }
     }
 
@@ -228,8 +396,10 @@ private:
 
     void runPosterior(const Likelihood& likelihood, const Fit& fit, const std::vector<std::vector<double>>& starts) {
         try {
-            m_result.posterior = samplePosterior(likelihood, fit, m_settings.seed,
-                                                 m_job.part(0.62, 0.72, "Sampling the posterior"), starts);
+            Posterior posterior = samplePosterior(likelihood, fit, m_settings.seed,
+                                                  m_job.part(0.62, 0.72, "Sampling the posterior"), starts);
+            posterior.marginals = forEachQuantity(likelihood.model(), posterior.marginals, m_ownMeans);
+            addPosterior(std::move(posterior));
         } catch (const InputError& error) {
             if (asked(Method::Posterior)) {
                 throw;
@@ -237,18 +407,13 @@ private:
             m_result.notes.push_back(say("There is no posterior: {}", error.text()));
             return;
         }
-        auto quantity = m_result.quantities.begin();
-        for (const Marginal& marginal : m_result.posterior->marginals) {
-            m_result.estimates.push_back({Method::Posterior, *quantity++, marginal.median, marginal.interval.low,
-                                          marginal.interval.high, curveOf(marginal)});
-        }
-        const Warnings doubts = posteriorWarnings(*m_result.posterior);
+        const Warnings doubts = posteriorWarnings(m_result.posterior.value());
         warn(doubts);
         m_result.headline = doubts.empty() ? Method::Posterior : Method::MaximumLikelihood;
     }
 
     /// The sampling is scaled from a half to twofold, as far as every fraction stays at or below 1.
-    void sweepSampling(const Model& model, const Fit& fit, const Job& job) {
+    void sweepSampling(const Likelihood& likelihood, const Fit& fit, const Job& job) {
         std::vector<double> factors{0.5, 0.65, 0.8, 1};
         const double toComplete = 1 / std::ranges::max(m_result.sampling);
         for (const double factor : {1.25, 1.6, 2.0}) {
@@ -258,15 +423,13 @@ private:
         }
         m_result.sweep.resize(factors.size());
         parallelFor(factors.size(), job, [&](std::size_t index) {
-            std::vector<double> scaled = m_result.sampling;
-            for (double& fraction : scaled) {
-                fraction = std::min(1.0, fraction * factors[index]);
-            }
             const bool given = factors[index] == 1;
-            const Fit refit =
-                given ? fit
-                      : maximiseLikelihood(likelihoodAt(model, scaled), {fit.values}, m_settings.seed, job.quiet());
-            m_result.sweep[index] = {pooledSampling(m_data.states, scaled), given, model.report(refit.values)};
+            const Likelihood other = given ? likelihood : likelihoodAt(likelihood.model(), factors[index]);
+            const Fit refit = given ? fit
+                              : lacksMeans(likelihood.model())
+                                  ? climbFrom(other, fit.values, job.quiet())
+                                  : maximiseLikelihood(other, {fit.values}, m_settings.seed, job.quiet());
+            m_result.sweep[index] = {other.scale().pooledSampling, given, reportAt(other, refit.values)};
         });
     }
 
@@ -276,6 +439,9 @@ private:
     EstimateResult m_result;
     const Dataset& m_data;
     Conditioning m_conditioning;
+    Sampling m_sampling;
+    /// These are of meanRates(), under the model of the result alone.
+    std::vector<Marginal> m_ownMeans;
     std::optional<Model> m_model;
     std::optional<Bundle> m_bundle;
 };
@@ -303,7 +469,12 @@ std::vector<RatesAtAge> EstimateResult::ratesThroughTime() const {
         values.push_back(each.value);
         intervals.push_back({each.low, each.high});
     }
-    return ramify::ratesThroughTime(quantities, values, intervals, crownAge);
+    const std::vector<RatesAtAge> steps = ramify::ratesThroughTime(quantities, values, intervals, crownAge);
+    return steps.empty() ? curves : steps;
+}
+
+const NodeHistory* EstimateResult::nodeHistory() const {
+    return history ? &*history : comparison && !comparison->history.speciation.empty() ? &comparison->history : nullptr;
 }
 
 EstimateResult estimate(const Dataset& dataset, const EstimateSettings& settings, const Job& job, Purpose purpose) {

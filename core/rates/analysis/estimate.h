@@ -1,7 +1,9 @@
 #pragma once
 
 #include "numeric/mixture.h"
+#include "rates/analysis/averaging.h"
 #include "rates/analysis/comparison.h"
+#include "rates/analysis/congruence.h"
 #include "rates/fitting/adequacy.h"
 #include "rates/neural/training_check.h"
 
@@ -66,7 +68,7 @@ struct EstimateResult {
     std::vector<Estimate> estimates{};
     /// This is the maximum, or NaN without a likelihood.
     double loglik = NAN;
-    /// A model whose rates depend on age is this many AICc units ahead of constant rates. It is NaN for any other.
+    /// A chosen model of a tree alone is this many AICc units ahead of constant rates. It is NaN for any other.
     double leadOverConstant = NAN;
     Warnings warnings{};
     /// These say what was left out and why, such as a network. The dataset has its own notes.
@@ -75,21 +77,36 @@ struct EstimateResult {
     std::optional<NetworkUse> network{};
     std::optional<Posterior> posterior{};
     std::optional<Comparison> comparison{};
-    /// This is under the model's own fit, where it has a trait and there is no comparison.
+    /// This is of the model, or averaged over the models of a tree alone. A comparison for a trait has its own.
     std::optional<NodeHistory> history{};
     std::optional<Adequacy> adequacy{};
     /// The points go by rising sampling.
     std::vector<SweepPoint> sweep{};
+    /// These clades have their own sampling, and `sampling` is that of the rest.
+    std::vector<CladeFraction> clades{};
+    /// A chosen model whose rates follow a cause is this far ahead of the best plain change with time.
+    double leadOverTime = NAN;
+    /// Only a tree alone has the rest, unless its rates were taken to be constant.
+    std::vector<RatesAtAge> curves{};
+    std::vector<TipRate> tipRates{};
+    std::vector<RateShift> shifts{};
+    std::optional<Congruence> congruence{};
 
     std::vector<Method> methods() const;
     /// Returns null if the method gave no such estimate.
     const Estimate* find(Method method, const Quantity& quantity) const;
     Comparison::Verdict verdict() const { return comparison ? comparison->verdict : Comparison::Verdict::Untested; }
-    /// The curves are the headline's, and are empty where rates do not depend on age.
+    /// The model of a tree alone was left to Ramify, so the quantities are the means and the posterior is of all
+    /// models.
+    bool isAveraged() const { return comparison && comparison->variation; }
+    /// Returns whichever history there is, or null.
+    const NodeHistory* nodeHistory() const;
+    /// Returns `curves`, or the headline's steps where rates are constant between given ages.
     std::vector<RatesAtAge> ratesThroughTime() const;
 
     RAMIFY_FIELDS(dataset, tips, crownAge, sampling, model, quantities, headline, answer, estimates, loglik,
-                  leadOverConstant, warnings, notes, network, posterior, comparison, history, adequacy, sweep)
+                  leadOverConstant, warnings, notes, network, posterior, comparison, history, adequacy, sweep, clades,
+                  leadOverTime, curves, tipRates, shifts, congruence)
 };
 
 /// A tree of a pool needs no sweep, but it needs maximum likelihood in case the posterior is in doubt on others.

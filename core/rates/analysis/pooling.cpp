@@ -2,6 +2,8 @@
 
 #include "base/wording.h"
 #include "rates/analysis/answer.h"
+#include "rates/analysis/pooled_rates.h"
+#include "rates/analysis/variation.h"
 
 #include <algorithm>
 #include <set>
@@ -139,11 +141,12 @@ std::vector<Method> methodsToPool(const SoundTrees& trees, Notes& notes) {
 }
 
 void poolEstimates(const SoundTrees& trees, EstimateResult& pool) {
-    pool.loglik = pool.leadOverConstant = pool.crownAge = 0;
+    pool.loglik = pool.leadOverConstant = pool.leadOverTime = pool.crownAge = 0;
     for (std::size_t tree = 0; tree < trees.size(); ++tree) {
         const EstimateResult& own = *trees.results[tree];
         pool.loglik += trees.weights[tree] * own.loglik;
         pool.leadOverConstant += trees.weights[tree] * own.leadOverConstant;
+        pool.leadOverTime += trees.weights[tree] * own.leadOverTime;
         pool.crownAge += trees.weights[tree] * own.crownAge;
         // The first tree that has them names the prior and the network.
         pool.posterior = pool.posterior ? pool.posterior : own.posterior;
@@ -179,8 +182,41 @@ void poolEstimates(const SoundTrees& trees, EstimateResult& pool) {
 }
 
 /// Support takes 90% of the sample. No support takes over half, with support on at most 10%.
+Comparison::Verdict verdictOfShares(const std::array<double, 4>& shares) {
+    using enum Comparison::Verdict;
+    const auto [supported, inconclusive, noSupport, untested] = shares;
+    return untested > 0                                           ? Untested
+           : supported >= nearlyAll                               ? Supported
+           : noSupport > 0.5 + 1e-9 && 1 - supported >= nearlyAll ? NoSupport
+                                                                  : Inconclusive;
+}
+
+Comparison::Variation pooledVariation(const SoundTrees& trees) {
+    using Variation = Comparison::Variation;
+    Variation pool;
+    for (const auto& [question, what] :
+         {std::pair(&Variation::time, "Change through time"),
+          std::pair(&Variation::lineages, "A difference among lineages"),
+          std::pair(&Variation::dip, "A lack of young species, which is not counted as a fall in speciation,"),
+          std::pair(&Variation::curve, "An effect of the curve")}) {
+        Comparison::Finding& finding = pool.*question;
+        finding.lead = 0;
+        for (std::size_t tree = 0; tree < trees.size(); ++tree) {
+            const Comparison::Finding& own = trees.results[tree]->comparison.value().variation.value().*question;
+            finding.lead += trees.weights[tree] * own.lead;
+            finding.shares[static_cast<std::size_t>(own.verdict)] += trees.weights[tree];
+        }
+        finding.verdict = verdictOfShares(finding.shares);
+        if (finding.verdict != Comparison::Verdict::Untested &&
+            (question != &Variation::dip || finding.shares[0] > 0)) {
+            finding.sentence = fmt::format("{} is supported on {:.0f}% of the trees, and has no support on {:.0f}%.",
+                                           what, 100 * finding.shares[0], 100 * finding.shares[2]);
+        }
+    }
+    return pool;
+}
+
 void passPooledVerdict(Comparison& comparison) {
-    using Verdict = Comparison::Verdict;
     const auto [supported, inconclusive, noSupport, untested] = comparison.verdictShares;
     const ComparedModel& best = comparison.models.front();
     const std::string winner = fmt::format("{} is the best model on {:.0f}%.", best.info.title, 100 * best.wins);
@@ -190,15 +226,12 @@ void passPooledVerdict(Comparison& comparison) {
                               winner;
         return;
     }
-    std::string opening = "The test for an effect of the trait on diversification is inconclusive";
-    comparison.verdict = Verdict::Inconclusive;
-    if (supported >= nearlyAll) {
-        comparison.verdict = Verdict::Supported;
-        opening = "An effect of the trait on diversification is supported";
-    } else if (noSupport > 0.5 + 1e-9 && 1 - supported >= nearlyAll) {
-        comparison.verdict = Verdict::NoSupport;
-        opening = "There is no support for an effect of the trait on diversification";
-    }
+    comparison.verdict = verdictOfShares(comparison.verdictShares);
+    const char* opening =
+        std::array{"An effect of the trait on diversification is supported",
+                   "The test for an effect of the trait on diversification is inconclusive",
+                   "There is no support for an effect of the trait on diversification"}[static_cast<std::size_t>(
+            comparison.verdict)];
     comparison.sentence = fmt::format("{} across the sample: {:.0f}% of the trees support one, {:.0f}% are "
                                       "inconclusive and {:.0f}% give no support. {}",
                                       opening, 100 * supported, 100 * inconclusive, 100 * noSupport, winner);
@@ -238,7 +271,11 @@ std::optional<Comparison> pooledComparison(const SoundTrees& trees) {
     }
     std::ranges::stable_sort(pool.models, std::greater(),
                              [](const ComparedModel& mean) { return std::pair(mean.wins, mean.weight); });
-    passPooledVerdict(pool);
+    if (trees.results[0]->isAveraged()) {
+        pool.sentence = variationInWords(pool.variation.emplace(pooledVariation(trees)));
+    } else {
+        passPooledVerdict(pool);
+    }
     pool.warnings = pooledRemarks(
         trees, [](const EstimateResult& tree) { return tree.comparison ? tree.comparison->warnings : Warnings(); });
     return pool;
@@ -265,6 +302,17 @@ std::string howItWasPooled(const RatesResult& rates) {
     return sentence;
 }
 
+/// A clade may keep so few tips on some trees that their models were not compared, and they do not report the same.
+void leaveOutSmallTrees(std::vector<RatesPart>& parts) {
+    const auto averaged = [](const RatesPart& part) { return part.result && part.result->isAveraged(); };
+    for (auto part = parts.begin(); part != parts.end() && std::ranges::any_of(parts, averaged); ++part) {
+        if (part->result && !averaged(*part)) {
+            part->error = say("it keeps only {} tips, too few to compare models.", part->result->tips);
+            part->result.reset();
+        }
+    }
+}
+
 /// Maximum likelihood stood by on every tree. Unless it was asked for, it stays only where it is the headline.
 void dropUnaskedMethods(EstimateResult& result, const std::vector<Method>& asked, Method pooledHeadline) {
     std::erase_if(result.estimates, [&](const Estimate& each) {
@@ -278,6 +326,11 @@ const EstimateResult& RatesResult::leading() const {
     return pool ? *pool : std::ranges::find_if(parts, [](const RatesPart& part) {
                               return part.result.has_value();
                           })->result.value();
+}
+
+const EstimateResult* RatesResult::painted() const {
+    const std::optional<EstimateResult>& tree = scope == Scope::Sample ? parts.front().result : pool;
+    return tree && tree->nodeHistory() != nullptr ? &*tree : nullptr;
 }
 
 std::string RatesResult::titleOf(const RatesPart& part) const {
@@ -306,14 +359,18 @@ std::string RatesResult::tipsInWords() const {
 
 std::string RatesResult::samplingInWords() const {
     const auto [least, most] = rangeOf([](const EstimateResult& tree) { return static_cast<double>(tree.tips); });
-    return describeSampling(leading().dataset.states, leading().sampling) + (least < most ? " on the first tree" : "");
+    return describeSampling(leading().dataset.states, leading().sampling) + describeClades(leading().clades) +
+           (least < most ? " on the first tree" : "");
 }
 
 void poolTrees(RatesResult& rates, const EstimateSettings& settings) {
+    leaveOutSmallTrees(rates.parts);
     const SoundTrees trees(rates.parts);
     const EstimateResult& first = *trees.results.front();
     EstimateResult& pool = rates.pool.emplace(EstimateResult{rates.leading().dataset, first.tips, first.crownAge,
                                                              first.sampling, first.model, first.quantities});
+    pool.clades = first.clades;
+    pool.dataset.inputs = first.dataset.inputs;
     for (const EstimateResult* tree : trees.results) {
         pool.dataset.spreadSplits = std::max(pool.dataset.spreadSplits, tree->dataset.spreadSplits);
     }
@@ -329,10 +386,13 @@ void poolTrees(RatesResult& rates, const EstimateSettings& settings) {
     }
     if (pool.model) {
         poolEstimates(trees, pool);
+        poolRates(trees.results, trees.weights, pool);
+        pool.model = pool.isAveraged() ? pool.comparison.value().models.front().info : pool.model;
         dropUnaskedMethods(pool, settings.methods, pool.headline);
         for (RatesPart& part : rates.parts) {
             if (part.result) {
                 dropUnaskedMethods(*part.result, settings.methods, pool.headline);
+                part.result->tipRates = std::vector<TipRate>();
             }
         }
     }

@@ -35,6 +35,8 @@ struct RatesResult {
 
     /// Returns the pool, or else the first part that has a result.
     const EstimateResult& leading() const;
+    /// Returns the one tree, or the first of a sample, if it has values at its nodes. Otherwise it is null.
+    const EstimateResult* painted() const;
     std::size_t analysed() const;
     /// The title reads "Tree 3" or "Trait 2, diet".
     std::string titleOf(const RatesPart& part) const;

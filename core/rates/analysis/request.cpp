@@ -79,6 +79,31 @@ void addSamplingOptions(Options& options, SamplingSettings& sampling) {
         sampling.totalSpecies);
 }
 
+void addCladeSamplingOption(Options& options, SamplingSettings& sampling) {
+    const auto get = [&sampling] {
+        Option::Words words(sampling.cladeFile.empty() ? 0 : 1, sampling.cladeFile.string());
+        for (const CladeFraction& clade : sampling.clades) {
+            words.push_back(fmt::format("{}={}", Options::listOf(clade.tips), clade.fraction));
+        }
+        return words;
+    };
+    const auto set = [&sampling](const Option::Words& words) {
+        for (const std::string& word : words) {
+            const std::size_t equals = word.rfind('=');
+            if (std::error_code absent; equals != std::string::npos && !std::filesystem::exists(word, absent)) {
+                sampling.clades.push_back({Options::itemsOf(word.substr(0, equals)),
+                                           Options::numberOf(word.substr(equals + 1), "clade-sampling")});
+            } else if (word.empty() || !std::exchange(sampling.cladeFile, word).empty()) {
+                throw UsageError("--clade-sampling takes TIP,TIP=FRACTION, or one file");
+            }
+        }
+    };
+    options.add(
+        {"clade-sampling", "TIP,TIP=F",
+         "the sampling of the smallest clade that holds these tips; may be repeated, or name a file such as BAMM's",
+         Option::Arity::Repeated, get, set, true});
+}
+
 void addBurnInOption(Options& options, BurnIn& share) {
     options.add(
         {"burnin", "SHARE", "dropped from each run; by default 0.1 of an MCMC trace"}, share,
@@ -94,10 +119,13 @@ void addModelOptions(Options& options, EstimateSettings& settings) {
     options.add({"model", "M", "one of " + modelNames()}, settings.model);
     for (const ModelOption& option : modelOptions()) {
         ModelOptions& given = settings.modelOptions;
-        options.add(
-            {option.name.c_str(), option.valueName.c_str(), option.help},
-            [&] { return given.contains(option.name) ? given.at(option.name) : ""; },
-            [&](const std::string& word) { given[option.name] = word; });
+        options.add({option.name, option.valueName, option.help, Option::Arity::One,
+                     [&] {
+                         return given.contains(option.name) && !given.at(option.name).empty()
+                                    ? Option::Words{given.at(option.name)}
+                                    : Option::Words();
+                     },
+                     [&](const Option::Words& words) { given[option.name] = words.front(); }, option.namesFile});
     }
     std::vector<std::vector<std::string>>& ties = settings.constraints.ties;
     const auto getTies = [&ties] {
@@ -166,6 +194,7 @@ Options optionsOf(RatesRequest& request) {
     EstimateSettings& settings = request.settings;
     addDataOptions(options, request.data);
     addSamplingOptions(options, settings.sampling);
+    addCladeSamplingOption(options, settings.sampling);
     if (settings.comparisonOnly) {
         options.add({"models", "LIST",
                      "by default bisse-null, bisse, cid2, hisse and cid4, or their counterparts for more states"},

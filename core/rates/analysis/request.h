@@ -18,8 +18,8 @@ bool isAmong(Method method, const std::vector<Method>& choice);
 
 /// These say what is done with each tree.
 struct EstimateSettings {
-    /// It is empty to take the chosen network's, or else to choose by the trait. With a trait and no constraints, the
-    /// default models are then compared too.
+    /// It is empty to take the chosen network's, or else to choose by the data. Without constraints, the default
+    /// models are then compared too.
     std::string model{};
     ModelOptions modelOptions{};
     Constraints constraints{};
@@ -69,6 +69,7 @@ void addTraitOptions(Options& options, DataSettings& data);
 /// The tree file and the trait are among these.
 void addDataOptions(Options& options, DataSettings& data);
 void addSamplingOptions(Options& options, SamplingSettings& sampling);
+void addCladeSamplingOption(Options& options, SamplingSettings& sampling);
 void addBurnInOption(Options& options, BurnIn& share);
 void addTreeCountOption(Options& options, SampleChoice& sample);
 void addModelOptions(Options& options, EstimateSettings& settings);

@@ -65,8 +65,11 @@ Json comparisonJson(const Comparison& comparison, bool pooled) {
         }
     }
     json["best"] = comparison.models.front().info.name;
-    json["support"] = verdictName(comparison.verdict);
     json["verdict"] = comparison.sentence;
+    if (comparison.variation) {
+        return json;
+    }
+    json["support"] = verdictName(comparison.verdict);
     for (std::size_t verdict = 0; pooled && verdict < comparison.verdictShares.size(); ++verdict) {
         json["support_shares"][verdictName(static_cast<Comparison::Verdict>(verdict))] =
             comparison.verdictShares[verdict];
@@ -80,11 +83,54 @@ Json comparisonJson(const Comparison& comparison, bool pooled) {
     return json;
 }
 
+Json variationJson(const Comparison::Variation& variation, bool pooled) {
+    Json json;
+    for (const auto& [name, finding] : {std::pair("time", variation.time), std::pair("lineages", variation.lineages),
+                                        std::pair("dip", variation.dip), std::pair("curve", variation.curve)}) {
+        if (finding.verdict != Comparison::Verdict::Untested) {
+            json[name] = verdictName(finding.verdict);
+            json[name + std::string("_lead")] = finding.lead;
+            if (pooled) {
+                json[name + std::string("_share")] = finding.shares[0];
+            }
+        }
+    }
+    return json;
+}
+
+void addVariation(Json& json, const EstimateResult& result, bool pooled) {
+    if (result.isAveraged()) {
+        json["variation"] = variationJson(result.comparison.value().variation.value(), pooled);
+    }
+    if (!result.curves.empty()) {
+        json["shifts"] = listOf(result.shifts, [](const RateShift& shift) {
+            return Json{{"tips", shift.tips},
+                        {"size", shift.size},
+                        {"probability", shift.probability},
+                        {"bayes_factor", shift.bayesFactor},
+                        {"lambda_inside", shift.inside},
+                        {"lambda_outside", shift.outside}};
+        });
+    }
+    if (!result.tipRates.empty()) {
+        json["tip_rates"] = listOf(result.tipRates, [](const TipRate& tip) {
+            return Json{{"tip", tip.tip},
+                        {"lambda", tip.speciation},
+                        {"mu", tip.extinction},
+                        {"lambda_low", tip.interval.low},
+                        {"lambda_high", tip.interval.high}};
+        });
+    }
+}
+
 Json analysisJson(const EstimateResult& result, std::uint64_t seed, bool pooled) {
     const std::string unit = "per lineage per " + timeUnitInWords(result.dataset.settings.timeUnit);
     Json json{{"tips", result.tips},         {"states", result.dataset.states.labels},
               {"sampling", result.sampling}, {"seed", seed},
               {"answer", result.answer},     {"rate_unit", unit}};
+    for (const CladeFraction& clade : result.clades) {
+        json["clade_sampling"].push_back({{"tips", clade.tips}, {"sampling", clade.fraction}});
+    }
     if (result.model) {
         json["model"] = result.model->name;
         json["headline"] = methodName(result.headline);
@@ -102,6 +148,10 @@ Json analysisJson(const EstimateResult& result, std::uint64_t seed, bool pooled)
         if (!std::isnan(result.leadOverConstant)) {
             json["lead_over_constant"] = result.leadOverConstant;
         }
+        if (!std::isnan(result.leadOverTime)) {
+            json["lead_over_time"] = result.leadOverTime;
+        }
+        addVariation(json, result, pooled);
         for (const RatesAtAge& point : result.ratesThroughTime()) {
             json["rates_through_time"].push_back({{"age", point.age},
                                                   {"lambda", point.speciation},

@@ -74,6 +74,13 @@ Identity identityOf(RatesRequest request, const DatasetSeries& series) {
     for (const Option& option : options.all()) {
         if (!option.namesFiles) {
             identity[option.name] = jsonText(option.get());
+        } else if (option.name != "operand" && option.name != "traits") {
+            for (const std::string& word : option.get()) {
+                std::error_code absent;
+                identity[option.name] +=
+                    std::filesystem::is_regular_file(word, absent) ? checksumOf(readBytes(word)) : word + '\n';
+            }
+            identity.try_emplace(option.name);
         }
     }
     identity["network"] = checksumOf(cards);
@@ -104,14 +111,18 @@ void joinShards(const Progress& progress, const Shard& shard, const std::string&
     }
 }
 
-/// Of many parts, each keeps only what the tables and the pool need, so that memory does not grow with the tips.
-void keepSummary(EstimateResult& result, Scope scope) {
-    result.dataset.tree = {};
+/// Of many parts, each keeps only what the tables and the pool need, which is little beyond the tips' rates. The
+/// first tree of a sample without a trait is kept to be painted.
+void keepSummary(EstimateResult& result, Scope scope, bool first) {
+    if (!first || scope != Scope::Sample || result.tipRates.empty()) {
+        result.dataset.tree = {};
+        result.history.reset();
+        result.congruence.reset();
+    }
     result.dataset.leftOut = std::vector<StateSet>();
     if (scope != Scope::EachTrait) {
         result.dataset.states.tips = std::vector<StateSet>();
     }
-    result.history.reset();
     if (result.posterior) {
         result.posterior->marginals = std::vector<Marginal>();
     }
@@ -287,7 +298,7 @@ Shard analyseShard(const RatesRequest& request, const std::optional<ShardPlace>&
         try {
             keepSummary(part.result.emplace(estimate(plan.datasetOf(part), request.settings, job.quiet(),
                                                      scope == Scope::Sample ? Purpose::ForPool : Purpose::Alone)),
-                        scope);
+                        scope, part.index == plan.frame().parts[0].index);
         } catch (const InputError& error) {
             // A failure may have been the machine's, so it is not saved.
             part.error = error.text();

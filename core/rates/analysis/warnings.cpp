@@ -172,7 +172,9 @@ Warnings fitWarnings(const Model& model, const Fit& fit, bool bounds) {
     std::vector<std::string> atLimit;
     for (int parameter = 0; bounds && parameter < model.parameterCount(); ++parameter) {
         if (const Quantity& quantity = model.quantities()[parameter]; fit.atBound[parameter]) {
-            (!fit.atUpperLimit[parameter]                    ? atZero
+            const bool zeroIsItsEnd =
+                quantity.domain != Quantity::Domain::Real && (quantity.isRate() || fit.values[parameter] == 0);
+            (!fit.atUpperLimit[parameter]                    ? (zeroIsItsEnd ? atZero : atLimit)
              : quantity.domain == Quantity::Domain::Fraction ? atOne
                                                              : atLimit)
                 .push_back(quantity.name);
@@ -188,8 +190,8 @@ Warnings fitWarnings(const Model& model, const Fit& fit, bool bounds) {
         }
     }
     if (!atLimit.empty()) {
-        warnings.emplace_back(atBound, say("In {}, {} ran to the upper limit of the search. The data set no upper "
-                                           "bound, so do not quote the value.",
+        warnings.emplace_back(atBound, say("In {}, {} ran to a limit of the search. The data set no bound on that "
+                                           "side, so do not quote the value.",
                                            model.title(), listed(atLimit)));
     }
     if (fit.startsDisagree) {
@@ -220,7 +222,7 @@ Warnings posteriorWarnings(const Posterior& posterior) {
     return {};
 }
 
-Warnings adequacyWarnings(const Model& model, const std::optional<Adequacy>& adequacy) {
+Warnings adequacyWarnings(const Model& model, const std::optional<Adequacy>& adequacy, bool bestOfMany) {
     static constexpr WarningKind unchecked{"fit-unchecked", Gravity::Model,
                                            "Nothing shows that the model suits the tree, so doubt it."};
     static constexpr WarningKind withTrait{
@@ -231,27 +233,50 @@ Warnings adequacyWarnings(const Model& model, const std::optional<Adequacy>& ade
     static constexpr WarningKind treeAlone{
         "poor-fit",
         Gravity::Model,
-        "Try rates that change at other ages{}, or a smaller clade, and expect errors beyond the intervals.",
+        "Leave the choice of model{} to Ramify, which lets rates vary through time and among lineages.",
         {"model", "Model"}};
+    static constexpr WarningKind noneFits{
+        "poor-fit", Gravity::Model,
+        "Check the sampling and the dating, or try a smaller clade{}, and expect errors beyond the intervals.",
+        remedy::clade};
     if (!adequacy) {
-        return {{unchecked, "The fit could not be checked by simulation: at the fitted rates a clade hardly ever grows "
-                            "to this size, or it is too large to simulate."}};
+        return {{unchecked, "The fit could not be checked by simulation: at the fitted rates a clade of this age "
+                            "hardly ever has this size."}};
     }
     std::vector<std::string> faults;
+    std::vector<std::string> symptoms;
     for (const AdequacyStatistic& statistic : adequacy->statistics) {
         if (statistic.rejects) {
             const bool high = statistic.observed > statistic.simulated[statistic.simulated.size() / 2];
             faults.push_back(fmt::format("{:c}{} is {} than simulated", std::tolower(statistic.name[0]),
                                          statistic.name.substr(1), high ? "higher" : "lower"));
+            if (!statistic.symptom.empty() && std::ranges::count(symptoms, statistic.symptom) == 0) {
+                symptoms.push_back(statistic.symptom);
+            }
         }
     }
     if (faults.empty()) {
         return {};
     }
-    return {{model.stateLabels().empty() ? treeAlone : withTrait,
-             say("Trees simulated from the fitted {} do not look like this one, whose {}. The model leaves something "
+    return {{bestOfMany                    ? noneFits
+             : model.stateLabels().empty() ? treeAlone
+                                           : withTrait,
+             say("Trees simulated from the fitted {} do not look like this one, whose {}. {}The model leaves something "
                  "out, so its rates may be off by more than their intervals show.",
-                 model.title(), joined(faults))}};
+                 model.title(), joined(faults),
+                 symptoms.empty() ? "" : "Beyond that model, the tree shows " + joined(symptoms) + ". ")}};
+}
+
+void requireOneUnit(const Model& model, const Dataset& dataset) {
+    const Definition& definition = model.definition();
+    const std::string& unit = dataset.settings.timeUnit;
+    const std::optional<double> own = megayearsIn(definition.ageHeading);
+    if (own && *own != megayearsIn(unit).value_or(1)) {
+        throw InputError(
+            {definition.inputs.front().name}, "its ages are headed '{}', but {}. Convert them to the tree's unit{}.",
+            excerpt(definition.ageHeading), unit.empty() ? "the tree's unit is not named" : "the tree is in " + unit,
+            say(", or name that if it is the same{}", Setting{"time-unit", "Time unit"}));
+    }
 }
 
 void refuseStrayStates(const TipStates& states) {

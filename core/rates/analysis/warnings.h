@@ -19,7 +19,10 @@ Warnings fitWarnings(const Model& model, const Fit& fit, bool bounds = true);
 Warnings posteriorWarnings(const Posterior& posterior);
 
 /// `adequacy` is empty where the fit could not be simulated.
-Warnings adequacyWarnings(const Model& model, const std::optional<Adequacy>& adequacy);
+Warnings adequacyWarnings(const Model& model, const std::optional<Adequacy>& adequacy, bool bestOfMany = false);
+
+/// A file of the model whose ages are headed by another unit than the tree's is an InputError.
+void requireOneUnit(const Model& model, const Dataset& dataset);
 
 /// A state that looks like a slip or a code is an InputError, since it would change the model.
 void refuseStrayStates(const TipStates& states);

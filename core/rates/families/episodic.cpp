@@ -9,6 +9,7 @@
 #include "base/wording.h"
 #include "io/words.h"
 #include "rates/process/kernel.h"
+#include "rates/process/reconstructed.h"
 
 #include <algorithm>
 #include <numeric>
@@ -132,12 +133,7 @@ public:
             applied->m_shares.push_back(length / tree.totalLength());
         }
         applied->derived.resize(regimeCount());
-        for (const Kind kind : {Kind::Speciation, Kind::Extinction, Kind::Net}) {
-            Quantity& mean = applied->derived.emplace_back(quantityOf(kind));
-            mean.symbol = "mean " + mean.symbol;
-            mean.qualifier = "on average over the branches";
-            mean.description += " " + mean.qualifier;
-        }
+        append(applied->derived, meanRates());
         return applied;
     }
 
@@ -173,18 +169,7 @@ public:
         std::ranges::sort(ages);
         ages.resize(tips - 1, oldest);
 
-        std::vector<NodeId> lineages(tips);
-        std::iota(lineages.begin(), lineages.end(), 0);
-        std::vector<DatedTree::Split> splits;
-        for (const double age : ages) {
-            std::swap(lineages[random.below(lineages.size())], lineages.back());
-            const NodeId first = lineages.back();
-            lineages.pop_back();
-            NodeId& second = lineages[random.below(lineages.size())];
-            splits.push_back({{first, second}, age});
-            second = tips + static_cast<NodeId>(splits.size()) - 1;
-        }
-        return SimulatedTree{DatedTree(std::move(splits)), std::vector(tips, onlyState(0))};
+        return treeWithAges(ages, random);
     }
 
     std::unique_ptr<TreeLikelihood> likelihood(const Model& model, const Observed& observed) const override;
@@ -290,49 +275,76 @@ private:
 class EpisodicLikelihood final : public TreeLikelihood {
 public:
     EpisodicLikelihood(const EpisodicModel& episodes, const Model& model, const Observed& data)
-        : m_episodes(episodes), m_model(model), m_sampling(data.scale.pooledSampling),
-          m_conditioned(data.conditioning.survival), m_birthDeath(data.tree, m_sampling, m_conditioned),
-          m_splits(episodes.stretches.size()) {
-        for (NodeId node = 0; node < data.tree.nodeCount(); ++node) {
-            m_ages.push_back(data.tree.age(node));
+        : m_episodes(episodes), m_model(model), m_scale(data.scale), m_grid(data.tree),
+          m_conditioned(data.conditioning.survival), m_birthDeath(data.tree, m_scale.pooledSampling, m_conditioned) {
+        const DatedTree& tree = data.tree;
+        const SamplingRegions regions(tree, data.restSampling(), data.clades);
+        for (const double fraction : regions.fractions) {
+            m_regions.push_back({fraction, std::vector<Splits>(episodes.stretches.size())});
         }
-        std::size_t stretch = 0;
-        for (NodeId node = data.tree.tipCount(); node < data.tree.root(); ++node) {
-            while (m_ages[node] > episodes.stretches[stretch].ages.high) {
-                ++stretch;
+        for (NodeId node = 0; node < tree.root(); ++node) {
+            Region& region = m_regions[regions.ofNode[node]];
+            if (const NodeId parent = tree.parent(node); regions.ofNode[parent] != regions.ofNode[node]) {
+                region.borders.emplace_back(tree.age(parent), 1);
+                m_regions[regions.ofNode[parent]].borders.emplace_back(tree.age(parent), -1);
             }
-            Splits& splits = m_splits[stretch];
-            splits.timeSum += splits.times.emplace_back(m_ages[node] - episodes.stretches[stretch].ages.low);
-            ++splits.count;
+            if (!tree.isTip(node)) {
+                const std::size_t stretch = stretchAt(tree.age(node));
+                Splits& splits = region.splits[stretch];
+                splits.timeSum += splits.times.emplace_back(tree.age(node) - episodes.stretches[stretch].ages.low);
+                ++splits.count;
+            }
         }
-        for (Splits& splits : m_splits) {
-            splits.times.resize((splits.count / kernel::maxLanes + 1) * kernel::maxLanes);
+        for (Region& region : m_regions) {
+            for (Splits& splits : region.splits) {
+                splits.times.resize((splits.count / kernel::maxLanes + 1) * kernel::maxLanes);
+            }
         }
     }
 
     void addTo(std::span<double> logliks, std::span<const std::vector<double>> points) const override {
         for (std::size_t point = 0; point < points.size(); ++point) {
-            logliks[point] += logliks[point] == -HUGE_VAL ? 0 : loglikAt(points[point]);
+            for (const Region& region : m_regions) {
+                logliks[point] += logliks[point] == -HUGE_VAL ? 0 : loglikAt(points[point], region);
+            }
         }
     }
 
-    NodeHistory history(std::span<const double> values) const override {
-        const Rates& rates = m_episodes.ratesAt(m_model, values);
-        NodeHistory history;
-        for (const double age : m_ages) {
-            history.speciation.push_back(rates.speciation[m_episodes.intervalAt(age)]);
-            history.extinction.push_back(rates.extinction[m_episodes.intervalAt(age)]);
+    std::vector<RateMap> rateMaps(std::span<const std::vector<double>> points, Random& /*random*/) const override {
+        std::vector<RateMap> maps;
+        for (const std::vector<double>& values : points) {
+            const Rates& rates = m_episodes.ratesAt(m_model, values);
+            maps.push_back(
+                {{m_grid.curveOf([&](double age) { return rates.speciation[m_episodes.intervalAt(age)]; }),
+                  m_grid.curveOf([&](double age) { return rates.extinction[m_episodes.intervalAt(age)]; })}});
         }
-        return history;
+        return maps;
+    }
+
+    std::vector<double> pulledSpeciation(std::span<const double> values) const override {
+        const std::vector<StretchProcess> processes = m_episodes.processesAt(m_model, values, m_scale.pooledSampling);
+        return m_grid.curveOf([&](double age) {
+            const std::size_t stretch = stretchAt(age);
+            return processes[stretch].speciation *
+                   std::exp(processes[stretch].logSurvivalAfter(age - m_episodes.stretches[stretch].ages.low));
+        });
+    }
+
+    Simulator simulator(std::span<const double> values) const override {
+        return [this, point = std::vector(values.begin(), values.end())](Random& random) {
+            return m_model.simulate(point, {m_scale.pooledSampling}, m_scale.tips, random);
+        };
     }
 
     Warnings warnings() const override {
         constexpr std::size_t few = 10;
         Warnings warnings;
         std::vector<std::size_t> counts(m_episodes.regimeCount());
-        for (std::size_t stretch = 0; stretch < m_splits.size(); ++stretch) {
+        for (std::size_t stretch = 0; stretch < m_episodes.stretches.size(); ++stretch) {
             const auto& [ages, interval, survival] = m_episodes.stretches[stretch];
-            counts[interval] += m_splits[stretch].count;
+            for (const Region& region : m_regions) {
+                counts[interval] += region.splits[stretch].count;
+            }
             // The tree shows only speciation times S, and net diversification.
             if (survival >= 0 && m_episodes.intervalAt(ages.low) != interval && m_model.freeIndex(survival) >= 0 &&
                 isOwn(m_episodes.speciation[interval]) && isOwn(m_episodes.extinction[interval])) {
@@ -369,6 +381,19 @@ private:
         double timeSum = 0;
     };
 
+    /// These branches have one sampling fraction. Where a clade leaves them or ends, a border has an age and a sign.
+    struct Region {
+        double sampling = 1;
+        std::vector<Splits> splits{};
+        std::vector<std::pair<double, int>> borders{};
+    };
+
+    std::size_t stretchAt(double age) const {
+        return std::ranges::lower_bound(m_episodes.stretches, age, {},
+                                        [](const Stretch& each) { return each.ages.high; }) -
+               m_episodes.stretches.begin();
+    }
+
     /// Tells whether a rate is free, and belongs to one interval alone.
     bool isOwn(int parameter) const {
         const int free = m_model.freeIndex(parameter);
@@ -384,35 +409,44 @@ private:
                                [&](double sum, double time) { return sum + process.logFactor(time); });
     }
 
-    /// Each split but the root gives a factor lambda S / F, and the crown gives 1 / F^2.
-    double loglikAt(std::span<const double> values) const {
-        const std::vector<StretchProcess> processes = m_episodes.processesAt(m_model, values, m_sampling);
+    /// Each split but the root gives a factor lambda S / F, each border S / F to the power of its sign, and the crown 1
+    /// / F^2.
+    double loglikAt(std::span<const double> values, const Region& region) const {
+        const std::vector<StretchProcess> processes = m_episodes.processesAt(m_model, values, region.sampling);
         double loglik = 0;
         for (std::size_t stretch = 0; stretch < processes.size(); ++stretch) {
             const StretchProcess& process = processes[stretch];
             if (!std::isfinite(process.ratio())) {
                 return -HUGE_VAL;
             }
-            if (const Splits& splits = m_splits[stretch]; splits.count > 0) {
+            if (const Splits& splits = region.splits[stretch]; splits.count > 0) {
                 loglik += static_cast<double>(splits.count) *
                               (std::log(process.speciation) + process.logSurvival - process.logF) -
                           process.rate * splits.timeSum - 2 * sumOfLogFactors(process, splits);
             }
         }
+        for (const auto& [age, sign] : region.borders) {
+            const std::size_t stretch = stretchAt(age);
+            const double time = age - m_episodes.stretches[stretch].ages.low;
+            loglik += sign * (processes[stretch].logSurvivalAfter(time) - processes[stretch].logFAfter(time));
+        }
+        if (&region != m_regions.data()) {
+            return loglik;
+        }
         const StretchProcess& oldest = processes.back();
-        const double time = m_ages.back() - m_episodes.stretches.back().ages.low;
+        const double time = m_scale.crownAge - m_episodes.stretches.back().ages.low;
         return loglik - 2 * oldest.logFAfter(time) +
                (m_conditioned ? 0 : std::log(oldest.speciation) + 2 * oldest.logSurvivalAfter(time));
     }
 
     const EpisodicModel& m_episodes;
     Model m_model;
-    double m_sampling;
+    DataScale m_scale;
+    AgeGrid m_grid;
     bool m_conditioned;
     BirthDeathLikelihood m_birthDeath;
-    /// Each node has its age here, and each stretch its splits.
-    std::vector<double> m_ages;
-    std::vector<Splits> m_splits;
+    /// The first holds the root.
+    std::vector<Region> m_regions;
 };
 
 std::unique_ptr<TreeLikelihood> EpisodicModel::likelihood(const Model& model, const Observed& observed) const {
@@ -427,11 +461,14 @@ Family episodicFamily() {
         .title = "Episodic birth-death",
         .summary = "Rates that shift at given ages, and mass extinctions; no trait",
         .options = {"intervals", "events"},
-        .citations = {
-            {"Höhna 2015", "Höhna S. 2015. The time-dependent reconstructed evolutionary process with a "
-                           "key-role for mass-extinction events. Journal of Theoretical Biology 380:321–331."},
-            {"Stadler 2011", "Stadler T. 2011. Mammalian phylogeny reveals recent diversification rate shifts. "
-                             "Proceedings of the National Academy of Sciences 108:6187–6192."}}};
+        .citations = {{"Höhna 2015",
+                       "Höhna S. 2015. The time-dependent reconstructed evolutionary process with a "
+                       "key-role for mass-extinction events. Journal of Theoretical Biology 380:321–331."},
+                      {"Stadler 2011",
+                       "Stadler T. 2011. Mammalian phylogeny reveals recent diversification rate shifts. "
+                       "Proceedings of the National Academy of Sciences 108:6187–6192."}},
+        .timeDependent = true,
+        .standsAlone = false};
     const auto define = [info](const auto& /*labels*/, const ModelOptions& options) {
         return std::make_shared<EpisodicModel>(info, options);
     };

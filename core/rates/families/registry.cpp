@@ -18,7 +18,10 @@ static const Family& allFamilies() {
         Family joined;
         for (const Family& family : {
                  RAMIFY_FAMILY(sseFamily),
+                 RAMIFY_FAMILY(throughTimeFamily),
                  RAMIFY_FAMILY(episodicFamily),
+                 RAMIFY_FAMILY(diversityFamily),
+                 RAMIFY_FAMILY(lineagesFamily),
              }) {
             append(joined.models, family.models);
             append(joined.options, family.options);
@@ -110,6 +113,13 @@ Model makeModel(std::string_view name, const std::vector<std::string>& stateLabe
 
 std::string defaultModelName(int stateCount) {
     return stateCount < 2 ? "bd" : stateCount == 2 ? "bisse" : "musse";
+}
+
+const std::vector<std::string>& defaultTreeModels() {
+    static const std::vector<std::string> names{
+        "bd",        "trend",    "time",           "dip",          "trend-dip",
+        "diversity", "lineages", "lineages-trend", "lineages-dip", "lineages-trend-dip"};
+    return names;
 }
 
 std::vector<std::string> defaultComparison(int stateCount) {

@@ -18,6 +18,9 @@ Model makeModel(std::string_view name, const std::vector<std::string>& stateLabe
                 const ModelOptions& options = {});
 
 std::string defaultModelName(int stateCount);
+/// Names the models that are compared on a tree alone.
+const std::vector<std::string>& defaultTreeModels();
+
 /// Names the models that are compared for a trait with this many states, the simplest first.
 std::vector<std::string> defaultComparison(int stateCount);
 

@@ -1,10 +1,13 @@
-// This family has constant rates in each state of a trait and in each hidden class: birth-death, BiSSE, MuSSE, HiSSE
-// and their nulls. State s of the process shows observed state s % observedStates, in hidden class s / observedStates.
+// This family has constant rates in each state of a trait and in each hidden class: birth-death, BiSSE, MuSSE, HiSSE,
+// MiSSE and their nulls. State s of the process shows observed state s % observedStates, in hidden class s /
+// observedStates.
 
 #include "rates/families/regimes.h"
 
 #include "base/wording.h"
+#include "rates/process/class_kernel.h"
 #include "rates/process/pruning.h"
+#include "rates/process/reconstructed.h"
 #include "rates/process/simulator.h"
 
 #include <algorithm>
@@ -25,6 +28,12 @@ struct SseVariant {
 };
 
 std::vector<Citation> sseCitations(const ModelInfo& info) {
+    if (info.hasVariation()) {
+        return {
+            {"Vasconcelos et al. 2022",
+             "Vasconcelos T., O'Meara B.C., Beaulieu J.M. 2022. A flexible method for estimating tip "
+             "diversification rates across a range of speciation and extinction scenarios. Evolution 76:1420–1433."}};
+    }
     if (info.maxStates == 0) {
         return {{"Nee et al. 1994", "Nee S., May R.M., Harvey P.H. 1994. The reconstructed evolutionary process. "
                                     "Philosophical Transactions of the Royal Society B 344:305–311."}};
@@ -73,7 +82,10 @@ std::vector<SseVariant> sseVariants() {
         {{"musse-equal", "MuSSE, equal changes", "MuSSE with one rate for all changes", 2, 8, true}, Changes::Equal},
         {{"musse-null", "MuSSE null", "Several states with the same speciation and extinction", 2, 8}},
         {{"musse-cid2", "MuSSE CID-2", "Several states; rates differ between two hidden classes, not by the trait", 2,
-          8, false, 2}}};
+          8, false, 2}},
+        {{"misse2", "MiSSE-2", "Rates differ between two hidden classes; no trait", 0, 0, false, 2}},
+        {{"misse3", "MiSSE-3", "Rates differ between three hidden classes; no trait", 0, 0, false, 3}},
+        {{"misse4", "MiSSE-4", "Rates differ between four hidden classes; no trait", 0, 0, false, 4}}};
 }
 
 /// Fills `part` with the process on `count` of the states, `stride` apart.
@@ -97,14 +109,22 @@ public:
     SseLikelihood(const RegimeModel& regimes, const Model& model, const Observed& data)
         : m_regimes(regimes), m_model(model), m_scale(data.scale),
           m_birthDeath(data.tree, m_scale.pooledSampling, data.conditioning.survival) {
-        const auto& [tree, states, sampling, conditioning, scale] = data;
+        const auto& [tree, states, sampling, clades, conditioning, scale] = data;
         const std::size_t observed = model.stateLabels().size();
         if (observed > 0) {
-            m_pruning.emplace(tree, states.tips, sampling.size() == 1 ? std::vector(observed, sampling[0]) : sampling,
-                              conditioning);
+            m_sampling = sampling.size() == 1 ? std::vector(observed, sampling[0]) : sampling;
+            m_pruning.emplace(tree, states.tips, m_sampling, conditioning, clades);
+        } else if (model.info().hiddenClasses > 1 || !clades.empty()) {
+            m_pruning.emplace(tree, std::vector<StateSet>(), std::vector{data.restSampling()},
+                              Conditioning{conditioning.root, 0, conditioning.survival}, clades);
         }
-        if (model.info().isHiddenNull() && scale.leastSampling == std::ranges::max(sampling)) {
-            m_factors = {Pruning(tree, {}, {sampling[0]}, {conditioning.root, 0, conditioning.survival}),
+        if (observed == 0 || !clades.empty()) {
+            m_sampling = {scale.pooledSampling};
+        }
+        if (observed == 0) {
+            m_alone.emplace(TreeAlone{tree, {tree, data.restSampling(), clades}});
+        } else if (model.info().isHiddenNull() && std::ranges::min(sampling) == std::ranges::max(sampling)) {
+            m_factors = {Pruning(tree, {}, {sampling[0]}, {conditioning.root, 0, conditioning.survival}, clades),
                          Pruning(tree, states.tips, std::vector(observed, 1.0),
                                  {conditioning.root, conditioning.rootState, false}),
                          BirthDeathLikelihood(tree, 1, false)(1 / tree.crownAge(), 0)};
@@ -142,11 +162,40 @@ public:
             const std::size_t state = place % process.stateCount();
             history.speciation[node] += chances[place] * process.speciation[state];
             history.extinction[node] += chances[place] * process.extinction[state];
-            if (m_pruning) {
+            if (!m_alone) {
                 history.stateProbabilities[process.observed[state]][node] += chances[place];
             }
         }
         return history;
+    }
+
+    std::vector<RateMap> rateMaps(std::span<const std::vector<double>> points, Random& random) const override {
+        std::vector<ClassRates> processes;
+        std::vector<RateMap> maps;
+        for (const std::vector<double>& values : points) {
+            if (const Rates& rates = m_regimes.ratesAt(m_model, values); rates.stateCount() > 1) {
+                processes.push_back({rates.speciation, rates.extinction, rates.transition(0, 1)});
+            } else {
+                maps.push_back({{std::vector(AgeGrid::size, rates.speciation[0]),
+                                 std::vector(AgeGrid::size, rates.extinction[0])}});
+            }
+        }
+        return processes.empty() ? maps
+                                 : kernel::mapClasses(m_alone.value().tree, m_alone.value().regions, processes, random);
+    }
+
+    std::vector<double> pulledSpeciation(std::span<const double> values) const override {
+        return m_alone && m_regimes.regimeCount() == 1 ? processAt(values).splitRates(AgeGrid(m_alone->tree))
+                                                       : std::vector<double>();
+    }
+
+    Simulator simulator(std::span<const double> values) const override {
+        const Rates rates = m_regimes.ratesAt(m_model, values);
+        const std::vector<double> chances = m_pruning ? m_pruning->marginalStates(rates) : std::vector{1.0};
+        return [process = processAt(values), tips = m_scale.tips,
+                root = std::vector(chances.end() - rates.stateCount(), chances.end())](Random& random) {
+            return process.simulateLike(tips, root, random);
+        };
     }
 
     // With hidden classes, the maximum that most searches find is often not the best, so early agreement proves little.
@@ -172,6 +221,15 @@ private:
         double pureBirth = 0;
     };
 
+    struct TreeAlone {
+        DatedTree tree;
+        SamplingRegions regions;
+    };
+
+    ReconstructedProcess processAt(std::span<const double> values) const {
+        return {m_regimes.ratesAt(m_model, values), {}, m_sampling, m_scale.crownAge};
+    }
+
     void addFactors(std::span<double> logliks, std::span<const Rates> processes, std::span<Rates> parts) const {
         for (std::size_t point = 0; point < processes.size(); ++point) {
             restrictTo(processes[point], m_model.info().hiddenClasses, m_regimes.observedStates, parts[point]);
@@ -192,6 +250,10 @@ private:
     BirthDeathLikelihood m_birthDeath;
     std::optional<Pruning> m_pruning;
     std::optional<Factors> m_factors;
+    /// Only a model without a trait has this.
+    std::optional<TreeAlone> m_alone;
+    /// Trees are simulated with these fractions.
+    std::vector<double> m_sampling;
 };
 
 class SseModel final : public RegimeModel {
@@ -393,6 +455,7 @@ private:
 Family sseFamily() {
     Family family;
     for (SseVariant& variant : sseVariants()) {
+        variant.info.standsAlone = !variant.info.hasVariation();
         variant.info.citations = sseCitations(variant.info);
         family.models.push_back({variant.info, [variant](const auto& labels, const ModelOptions& /*options*/) {
                                      return std::make_shared<SseModel>(variant, labels);

@@ -74,26 +74,43 @@ double commonestShare(const TipStates& states) {
            std::max(1.0, std::accumulate(counts.begin(), counts.end(), 0.0));
 }
 
+/// A symptom says what a value shows that is too low, or too high.
+struct Measure {
+    const char* name;
+    double value;
+    std::array<const char*, 2> symptoms{"", ""};
+};
+
 struct TreeMeasures {
-    std::vector<std::pair<const char*, double>> statistics;
+    std::vector<Measure> statistics;
     /// The tree reaches each of the levels of lineages at these ages.
     std::vector<double> ages;
 };
 
+/// What grows with the size of a tree is brought to that of the last level, by how it grows under constant rates.
 TreeMeasures measureTree(const DatedTree& tree, const TipStates& states, const std::vector<int>& levels) {
-    TreeMeasures measures{{{"Crown age", tree.crownAge()},
-                           {"Imbalance (Colless)", collessIndex(tree)},
-                           {"Timing of splits (gamma)", gammaStatistic(tree)},
-                           {"Variation of branch lengths", lengthVariation(tree, tree.root())},
-                           {"Variation of tip branch lengths", lengthVariation(tree, tree.tipCount())},
-                           {"Variation of tip rates (DR)", tipRateVariation(tree)}},
-                          {}};
+    constexpr const char* cladesDiffer = "clades that differ in their rates";
+    const double tips = levels.back();
+    const double scale = tips / tree.tipCount();
+    const double splitScale = std::max(1.0, tips - 2) / std::max(1, tree.tipCount() - 2);
+    TreeMeasures measures{
+        {{"Imbalance (Colless)", collessIndex(tree) * scale + tips * std::log(scale), {"", cladesDiffer}},
+         {"Timing of splits (gamma)",
+          gammaStatistic(tree) * std::sqrt(splitScale),
+          {"a slowdown towards the present", "a surplus of young splits"}},
+         {"Variation of branch lengths", lengthVariation(tree, tree.root())},
+         {"Variation of tip branch lengths",
+          lengthVariation(tree, tree.tipCount()),
+          {"a lack of very young species", ""}},
+         {"Variation of tip rates (DR)", tipRateVariation(tree), {"", cladesDiffer}}},
+        {}};
     if (!states.empty()) {
-        measures.statistics.emplace_back("Share of the commonest state", commonestShare(states));
-        measures.statistics.emplace_back("Fewest changes of state", fewestChanges(tree, states.tips));
+        measures.statistics.push_back({"Share of the commonest state", commonestShare(states)});
+        measures.statistics.push_back({"Fewest changes of state", fewestChanges(tree, states.tips) * scale});
     }
     for (const int lineages : levels) {
-        measures.ages.push_back(tree.age(tree.root() + 2 - lineages));
+        const auto later = static_cast<NodeId>(std::lround((lineages - 2) / splitScale));
+        measures.ages.push_back(tree.age(std::max(tree.tipCount(), tree.root() - later)));
     }
     return measures;
 }
@@ -113,16 +130,13 @@ Adequacy compareMeasures(const TreeMeasures& observed, const std::vector<TreeMea
     Adequacy adequacy;
     adequacy.simulations = static_cast<int>(simulations.size());
     for (std::size_t index = 0; index < observed.statistics.size(); ++index) {
-        const auto [name, value] = observed.statistics[index];
-        auto values = sortedOver(simulations, [&](const TreeMeasures& tree) { return tree.statistics[index].second; });
-        // A simulator that is given the crown age says nothing about it.
-        if (index == 0 && values.front() == values.back()) {
-            continue;
-        }
+        const auto [name, value, symptoms] = observed.statistics[index];
+        auto values = sortedOver(simulations, [&](const TreeMeasures& tree) { return tree.statistics[index].value; });
         const auto [first, last] = std::equal_range(values.begin(), values.end(), value);
         const auto asExtreme = static_cast<double>(std::min(last - values.begin(), values.end() - first));
         const double pValue = std::min(1.0, 2 * (asExtreme + 1) / (adequacy.simulations + 1));
-        adequacy.statistics.push_back({name, value, std::move(values), pValue});
+        const bool high = value > values[values.size() / 2];
+        adequacy.statistics.push_back({name, value, std::move(values), pValue, false, symptoms[high ? 1 : 0]});
     }
     for (AdequacyStatistic& statistic : adequacy.statistics) {
         statistic.rejects = statistic.pValue <= familyError / static_cast<double>(adequacy.statistics.size());
@@ -141,18 +155,18 @@ bool Adequacy::poor() const {
     return std::any_of(statistics.begin(), statistics.end(), [](const auto& statistic) { return statistic.rejects; });
 }
 
-std::optional<Adequacy> checkAdequacy(const DatedTree& tree, const TipStates& states, const Model& model,
-                                      std::span<const double> values, const std::vector<double>& sampling,
-                                      std::uint64_t seed, const Job& job) {
-    const Model applied = model.on(tree);
+std::optional<Adequacy> checkAdequacy(const DatedTree& tree, const TipStates& states, const Likelihood& likelihood,
+                                      std::span<const double> values, std::uint64_t seed, const Job& job) {
+    const Model& model = likelihood.model();
+    const Simulator simulator = likelihood.simulator(values);
     const TipStates trait = statesOf(model, states.tips);
     const std::vector<int> levels = levelsOf(tree.tipCount());
     std::vector<TreeMeasures> simulations(adequacySimulations);
     const auto simulate = [&](std::size_t index) {
         Random random(seed, index);
-        if (auto simulated = applied.simulate(values, sampling, tree.tipCount(), random, job.quiet())) {
+        if (auto simulated = simulator ? simulator(random) : std::nullopt) {
             TipStates shown = statesOf(model, std::move(simulated->states));
-            hideStates(shown, trait.uncertainCount(), random);
+            hideStates(shown, trait.uncertainCount() * simulated->tree.tipCount() / tree.tipCount(), random);
             simulations[index] = measureTree(simulated->tree, shown, levels);
         }
     };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rates/model/model.h"
+#include "rates/model/likelihood.h"
 
 namespace ramify {
 
@@ -15,8 +15,10 @@ struct AdequacyStatistic {
     double pValue = 1;
     /// The statistic is extreme even after allowing for the number of statistics tried.
     bool rejects = false;
+    /// This completes "the tree shows", if a statistic that rejects has a plain meaning.
+    std::string symptom{};
 
-    RAMIFY_FIELDS(name, observed, simulated, pValue, rejects)
+    RAMIFY_FIELDS(name, observed, simulated, pValue, rejects, symptom)
 };
 
 /// This is the age at which the tree reaches a number of lineages, with the median and central 95% of the simulations.
@@ -42,10 +44,9 @@ struct Adequacy {
     RAMIFY_FIELDS(simulations, statistics, lineages)
 };
 
-/// A model without a trait ignores `states`, and takes one sampling fraction. The result is empty where the fitted
-/// process too seldom grows to the size of the tree to be simulated.
-std::optional<Adequacy> checkAdequacy(const DatedTree& tree, const TipStates& states, const Model& model,
-                                      std::span<const double> values, const std::vector<double>& sampling,
-                                      std::uint64_t seed, const Job& job);
+/// The tree and states are those of the likelihood, whose simulator is used. The result is empty where the fitted
+/// process too seldom makes a tree of this size and age.
+std::optional<Adequacy> checkAdequacy(const DatedTree& tree, const TipStates& states, const Likelihood& likelihood,
+                                      std::span<const double> values, std::uint64_t seed, const Job& job);
 
 } // namespace ramify

@@ -41,6 +41,13 @@ public:
         return result();
     }
 
+    Fit runFrom(const std::vector<double>& start, const Job& job) {
+        searchFrom({start}, job);
+        Fit fit = result();
+        fit.startsDisagree = false;
+        return fit;
+    }
+
 private:
     void searchFrom(const std::vector<std::vector<double>>& starts, const Job& job) {
         const Objective& objective = m_space.objective();
@@ -58,6 +65,13 @@ private:
             if (best.value < before + 1e-3) {
                 break;
             }
+        }
+        // A search stalls on a kink, but can follow one that is a side of its box.
+        for (const Objective& part : m_space.smoothPartsNear(best.point)) {
+            Point start = best.point;
+            std::ranges::transform(start, part.box, start.begin(),
+                                   [](double place, Range box) { return std::clamp(place, box.low, box.high); });
+            best = std::ranges::max(best, maximise(part, start, {}, 1e-6, job), {}, &Optimum::value);
         }
     }
 
@@ -109,6 +123,10 @@ private:
 Fit maximiseLikelihood(const Likelihood& likelihood, const std::vector<std::vector<double>>& extraStarts,
                        std::uint64_t seed, const Job& job) {
     return MultiStart(likelihood, seed).run(extraStarts, job);
+}
+
+Fit climbFrom(const Likelihood& likelihood, const std::vector<double>& start, const Job& job) {
+    return MultiStart(likelihood, 0).runFrom(start, job);
 }
 
 } // namespace ramify

@@ -26,9 +26,13 @@ struct Fit {
 Fit maximiseLikelihood(const Likelihood& likelihood, const std::vector<std::vector<double>>& extraStarts,
                        std::uint64_t seed, const Job& job);
 
+/// Searches from one start only. The log-likelihood is minus infinity if the data are impossible there.
+Fit climbFrom(const Likelihood& likelihood, const std::vector<double>& start, const Job& job);
+
 /// Returns the 95% profile interval of each quantity of the likelihood's model. An end that the data do not bound is
-/// the end of the quantity's domain, which may be infinite.
-std::vector<Range> profileIntervals(const Likelihood& likelihood, const Fit& fit, const Job& job);
+/// the end of the quantity's domain, which may be infinite. Those before the quantity `first` are left out.
+std::vector<Range> profileIntervals(const Likelihood& likelihood, const Fit& fit, const Job& job,
+                                    std::size_t first = 0);
 
 struct Posterior {
     /// Each quantity of the likelihood's model has one.
@@ -48,5 +52,9 @@ struct Posterior {
 /// rates at which no clade grows, are an InputError.
 Posterior samplePosterior(const Likelihood& likelihood, const Fit& fit, std::uint64_t seed, const Job& job,
                           const std::vector<std::vector<double>>& extraStarts = {});
+
+/// Returns `count` equally weighted draws of the free parameters from the same posterior, some of which may repeat.
+std::vector<std::vector<double>> drawFromPosterior(const Likelihood& likelihood, const Fit& fit, std::size_t count,
+                                                   std::uint64_t seed, const Job& job);
 
 } // namespace ramify

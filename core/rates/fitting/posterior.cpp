@@ -24,8 +24,26 @@ public:
     }
 
     Posterior run(const std::vector<std::vector<double>>& starts, std::uint64_t seed, const Job& job) const {
-        constexpr double wantedSize = 1500;
-        constexpr double enough = 1000;
+        return summarise(sample(starts, 1500, 1000, seed, job));
+    }
+
+    // The draws are taken at even steps through the weights.
+    std::vector<std::vector<double>> draw(const Fit& fit, std::size_t count, std::uint64_t seed, const Job& job) const {
+        const auto wanted = static_cast<double>(count);
+        const WeightedSample weighted = sample({fit.values}, wanted / 2, std::min(30.0, wanted / 8), seed, job);
+        std::vector<std::vector<double>> draws;
+        double reached = 0.5;
+        for (std::size_t index = 0; index < weighted.points.size(); ++index) {
+            reached += wanted * weighted.weights[index];
+            draws.resize(std::min(count, static_cast<std::size_t>(reached)), valuesAt(weighted.points[index]));
+        }
+        return draws;
+    }
+
+private:
+    /// Markov chains take over where importance sampling does not reach `enough`.
+    WeightedSample sample(const std::vector<std::vector<double>>& starts, double wantedSize, double enough,
+                          std::uint64_t seed, const Job& job) const {
         const std::vector<StudentT> proposals = proposalsFrom(starts, job);
         WeightedSample sample = sampleByImportance(density(), proposals, wantedSize, deriveSeed(seed, 1),
                                                    job.part(0, 0.2, "Sampling the posterior"));
@@ -45,10 +63,9 @@ public:
             sample = sampleByChains(density(), sample, proposals.front(), logValues, enough, deriveSeed(seed, 2),
                                     job.part(0.2, 1, "Sampling the posterior"));
         }
-        return summarise(sample);
+        return sample;
     }
 
-private:
     std::vector<double> valuesAt(const Point& point) const { return m_model.canonical(m_prior->valuesAt(point)); }
 
     LogDensity density() const {
@@ -154,6 +171,11 @@ Posterior samplePosterior(const Likelihood& likelihood, const Fit& fit, std::uin
     starts.insert(starts.end(), fit.otherMaxima.begin(), fit.otherMaxima.end());
     starts.insert(starts.end(), extraStarts.begin(), extraStarts.end());
     return PosteriorSampler(likelihood).run(starts, seed, job);
+}
+
+std::vector<std::vector<double>> drawFromPosterior(const Likelihood& likelihood, const Fit& fit, std::size_t count,
+                                                   std::uint64_t seed, const Job& job) {
+    return PosteriorSampler(likelihood).draw(fit, count, seed, job);
 }
 
 } // namespace ramify

@@ -18,9 +18,9 @@ constexpr double criticalFall = criticalRoot * criticalRoot / 2;
 /// of the profile, and the spring's force is its derivative, so derived quantities need no parameters of their own.
 class ProfileWalk {
 public:
-    ProfileWalk(const SearchSpace& space, double maximum, std::size_t quantity, int side)
-        : m_model(space.model()), m_space(space), m_objective(space.objective()), m_maximum(maximum),
-          m_quantity(quantity), m_unit(space.plan().unitOf(m_model.quantities()[quantity])),
+    ProfileWalk(const SearchSpace& space, const Fit& fit, std::size_t quantity, int side)
+        : m_model(space.model()), m_space(space), m_objective(space.objective()), m_maximum(fit.loglik),
+          m_quantity(quantity), m_unit(space.plan().unitNear(m_model.quantities()[quantity], fit.values)),
           m_bounds(m_model.quantities()[quantity].bounds()), m_side(side) {}
 
     /// `optimum` must lie within the interval. A walk stays on its own ridge, so at its end searches from each of
@@ -88,7 +88,8 @@ private:
     }
 
     double placeOf(const Point& point) const {
-        const double value = m_model.report(m_model.canonical(m_space.valuesOf(point)))[m_quantity];
+        const std::vector<double> values = m_model.canonical(m_space.valuesOf(point));
+        const double value = m_quantity < values.size() ? values[m_quantity] : m_model.report(values)[m_quantity];
         return m_side * std::asinh(value / m_unit);
     }
     double valueAt(double place) const { return m_unit * std::sinh(m_side * place); }
@@ -186,24 +187,24 @@ std::vector<Optimum> plausibleOptima(const SearchSpace& space, const Fit& fit) {
 
 } // namespace
 
-std::vector<Range> profileIntervals(const Likelihood& likelihood, const Fit& fit, const Job& job) {
+std::vector<Range> profileIntervals(const Likelihood& likelihood, const Fit& fit, const Job& job, std::size_t first) {
     const SearchSpace space(likelihood);
     const std::vector<Optimum> optima = plausibleOptima(space, fit);
     std::vector<Point> restarts(space.plan().profileRestarts);
     Random random(0);
     std::ranges::generate(restarts, [&] { return space.pointOf(space.plan().drawStart(random)); });
     const std::vector<double> estimates = likelihood.model().report(fit.values);
-    std::vector<Range> intervals(estimates.size());
+    std::vector<Range> intervals(estimates.size() - first);
     parallelFor(2 * intervals.size(), job, [&](std::size_t task) {
-        const std::size_t quantity = task / 2;
+        const std::size_t quantity = first + task / 2;
         const int side = task % 2 == 0 ? -1 : 1;
         double end = estimates[quantity];
         for (std::size_t index = 0; index < optima.size() && std::isfinite(end); ++index) {
-            const double found = ProfileWalk(space, fit.loglik, quantity, side)
+            const double found = ProfileWalk(space, fit, quantity, side)
                                      .endFrom(optima[index], index == 0 ? restarts : std::vector<Point>(), job);
             end = side < 0 ? std::min(end, found) : std::max(end, found);
         }
-        (side < 0 ? intervals[quantity].low : intervals[quantity].high) = end;
+        (side < 0 ? intervals[task / 2].low : intervals[task / 2].high) = end;
     });
     return intervals;
 }

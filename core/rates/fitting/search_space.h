@@ -31,10 +31,11 @@ public:
 
     /// Returns the nearest point in the box.
     Point pointOf(std::span<const double> values) const {
+        const std::vector<double> searched = m_plan->searchedAt({values.begin(), values.end()});
         Point point(m_units.size());
         for (std::size_t axis = 0; axis < point.size(); ++axis) {
             const auto [low, high] = m_objective.box[axis];
-            point[axis] = std::clamp(coordinateOf(values[m_plan->order[axis]] / m_units[axis]), low, high);
+            point[axis] = std::clamp(coordinateOf(searched[m_plan->order[axis]] / m_units[axis]), low, high);
         }
         return point;
     }
@@ -45,7 +46,23 @@ public:
             values[m_plan->order[axis]] =
                 std::copysign(m_units[axis] * (std::exp(std::abs(point[axis])) - 1), point[axis]);
         }
-        return values;
+        return m_plan->valuesAt(std::move(values));
+    }
+
+    /// Returns the objective between each two neighbouring kinks near the point, or none if it has no kinks.
+    std::vector<Objective> smoothPartsNear(const Point& point) const {
+        const std::size_t axis = std::ranges::find(m_plan->order, m_plan->kinked) - m_plan->order.begin();
+        std::vector<Objective> parts;
+        for (int side = -2; side < 2 && axis < point.size(); ++side) {
+            const double kink = std::round(m_units[axis] * std::expm1(point[axis])) + side;
+            const auto [low, high] = m_objective.box[axis];
+            const Range part{std::max(low, coordinateOf(kink / m_units[axis])),
+                             std::min(high, coordinateOf((kink + 1) / m_units[axis]))};
+            if (part.high - part.low > 0.01) {
+                parts.emplace_back(m_objective).box[axis] = part;
+            }
+        }
+        return parts;
     }
 
 private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/checksum.h"
 #include "rates/model/likelihood.h"
 
 #include <functional>
@@ -12,8 +13,16 @@ class SearchPlan {
 public:
     virtual ~SearchPlan() = default;
 
-    /// Below this size, a quantity hardly differs from 0.
+    /// A plan may search one function of the parameters in the place of each. These two convert.
+    virtual std::vector<double> searchedAt(std::vector<double> values) const { return values; }
+    virtual std::vector<double> valuesAt(std::vector<double> searched) const { return searched; }
+    /// Below this size, what is searched for a quantity hardly differs from 0.
     virtual double unitOf(const Quantity& quantity) const = 0;
+    /// This is the same for the quantity itself, near these values.
+    virtual double unitNear(const Quantity& quantity, std::span<const double> /*values*/) const {
+        return unitOf(quantity);
+    }
+    /// The limits are those of what is searched.
     virtual Range limitsOf(const Quantity& parameter) const = 0;
     /// A point may lie within the limits and yet be absurd and slow to compute.
     virtual bool worthTrying(std::span<const double> /*values*/) const { return true; }
@@ -34,6 +43,8 @@ public:
     } effort;
     /// At the end of a profile, this many new searches look for a higher ridge.
     int profileRestarts = 5;
+    /// The likelihood has a kink wherever what is searched for this free parameter, if any, is a whole number.
+    int kinked = -1;
 };
 
 /// A family computes this for one model and one tree. Likelihood says what each function does.
@@ -43,7 +54,12 @@ public:
 
     /// Adds each point's log-likelihood to its place in `logliks`, and skips those that are minus infinity already.
     virtual void addTo(std::span<double> logliks, std::span<const std::vector<double>> points) const = 0;
-    virtual NodeHistory history(std::span<const double> values) const = 0;
+    virtual NodeHistory history(std::span<const double> /*values*/) const { return {}; }
+    virtual std::vector<RateMap> rateMaps(std::span<const std::vector<double>> /*points*/, Random& /*random*/) const {
+        return {};
+    }
+    virtual std::vector<double> pulledSpeciation(std::span<const double> /*values*/) const { return {}; }
+    virtual Simulator simulator(std::span<const double> /*values*/) const { return {}; }
     virtual Warnings warnings() const { return {}; }
     virtual std::unique_ptr<SearchPlan> searchPlan(const Likelihood& likelihood) const = 0;
 };
@@ -53,8 +69,12 @@ struct Observed {
     const DatedTree& tree;
     const TipStates& states;
     const std::vector<double>& sampling;
+    const std::vector<SampledClade>& clades;
     const Conditioning& conditioning;
     const DataScale& scale;
+
+    /// Returns the one fraction of all that lies outside the clades, for a model without a trait.
+    double restSampling() const { return clades.empty() ? scale.pooledSampling : sampling[0]; }
 };
 
 /// A definition is one model of a family, spelt out for a trait and the family's options. It reads its parameters
@@ -92,6 +112,10 @@ public:
     std::vector<Quantity> parameters;
     std::vector<Quantity> derived;
     std::optional<PaperPrior> paperPrior;
+    /// The options named these files.
+    std::vector<InputFile> inputs;
+    /// The ages in those files have this heading, which may name their unit.
+    std::string ageHeading;
 };
 
 /// Only a family knows such a setting. The command line and the window build their controls from it.
@@ -101,6 +125,7 @@ struct ModelOption {
     std::string valueName;
     std::string help;
     std::string label;
+    bool namesFile = false;
 
     Setting setting() const { return {name, label}; }
 };
@@ -116,8 +141,8 @@ struct Family {
             define;
     };
 
-    std::vector<Entry> models;
-    std::vector<ModelOption> options;
+    std::vector<Entry> models{};
+    std::vector<ModelOption> options{};
 };
 
 } // namespace ramify

@@ -31,15 +31,21 @@ std::vector<int> canonicalStateOrder(const DatedTree& tree, const TipStates& sta
 } // namespace
 
 Likelihood::Likelihood(const DatedTree& tree, const TipStates& states, const Model& model,
-                       const std::vector<double>& sampling, const Conditioning& conditioning)
+                       const std::vector<double>& sampling, const Conditioning& conditioning,
+                       const std::vector<SampledClade>& clades)
     : m_model(model.on(tree)), m_scale{tree.tipCount(),
                                        tree.crownAge(),
                                        tree.totalLength(),
                                        std::ranges::min(sampling),
-                                       pooledSampling(states, sampling),
+                                       clades.empty() ? pooledSampling(states, sampling)
+                                                      : SamplingRegions(tree, sampling[0], clades).pooled(),
                                        model.stateLabels().empty() ? std::vector{0}
-                                                                   : canonicalStateOrder(tree, states)},
-      m_function(m_model.definition().likelihood(m_model, {tree, states, sampling, conditioning, m_scale})) {
+                                                                   : canonicalStateOrder(tree, states)} {
+    assert(clades.empty() || sampling.size() == 1);
+    for (const SampledClade& clade : clades) {
+        m_scale.leastSampling = std::min(m_scale.leastSampling, clade.fraction);
+    }
+    m_function = m_model.definition().likelihood(m_model, {tree, states, sampling, clades, conditioning, m_scale});
     assert(m_scale.leastSampling > 0 && std::ranges::max(sampling) <= 1);
     if (!m_function) {
         throw InputError(fmt::format("the model {} has no likelihood; only a network can estimate it", model.name()));
@@ -80,6 +86,18 @@ double Likelihood::atUsersValues(std::span<const double> values) const {
 
 NodeHistory Likelihood::history(std::span<const double> values) const {
     return m_function->history(values);
+}
+
+std::vector<RateMap> Likelihood::rateMaps(std::span<const std::vector<double>> points, Random& random) const {
+    return m_function->rateMaps(points, random);
+}
+
+std::vector<double> Likelihood::pulledSpeciation(std::span<const double> values) const {
+    return m_function->pulledSpeciation(values);
+}
+
+Simulator Likelihood::simulator(std::span<const double> values) const {
+    return m_function->simulator(values);
 }
 
 Warnings Likelihood::warnings() const {

@@ -2,6 +2,8 @@
 
 #include "base/remark.h"
 #include "rates/model/model.h"
+#include "rates/model/rate_map.h"
+#include "tree/sampled_clade.h"
 
 namespace ramify {
 
@@ -23,15 +25,8 @@ struct Conditioning {
     RAMIFY_FIELDS(root, rootState, survival)
 };
 
-/// A model infers these values at each node of the tree, tips included.
-struct NodeHistory {
-    /// The marginal probabilities go by observed state and then by node. A model without a trait has none.
-    std::vector<std::vector<double>> stateProbabilities;
-    std::vector<double> speciation;
-    std::vector<double> extinction;
-
-    RAMIFY_FIELDS(stateProbabilities, speciation, extinction)
-};
+/// Each call draws a tree like the observed one, or none if it fails. It may be called from several threads.
+using Simulator = std::function<std::optional<SimulatedTree>(Random&)>;
 
 /// A search takes its units from these, so that neither the time unit nor the states' names change it.
 struct DataScale {
@@ -52,9 +47,10 @@ class Likelihood {
 public:
     /// `sampling` is one fraction, or one for each observed state. A model without a trait ignores `states`, except
     /// to pool fractions that are given by state. A model without a likelihood, or whose settings do not suit the
-    /// tree, is an InputError. No reference to an argument is kept.
+    /// tree, is an InputError. No reference to an argument is kept. With `clades`, there is one
+    /// fraction, which is that of the rest of the tree.
     Likelihood(const DatedTree& tree, const TipStates& states, const Model& model, const std::vector<double>& sampling,
-               const Conditioning& conditioning = {});
+               const Conditioning& conditioning = {}, const std::vector<SampledClade>& clades = {});
 
     /// This is the model on the tree (Model::on), whose quantities every interval and posterior follows.
     const Model& model() const { return m_model; }
@@ -67,8 +63,16 @@ public:
     /// The result is finite: values that are invalid or rejected are an InputError.
     double atUsersValues(std::span<const double> values) const;
 
-    /// The values must have a finite log-likelihood.
+    /// The values of the next four must have a finite log-likelihood. The history is for a model with a trait.
     NodeHistory history(std::span<const double> values) const;
+    /// A model without a trait has a map for each point, up to four of which may take no longer than one.
+    std::vector<RateMap> rateMaps(std::span<const std::vector<double>> points, Random& random) const;
+    /// Returns on the AgeGrid the rate at which lineages of the tree split, if that is all that the likelihood depends
+    /// on. It is empty for any other model.
+    std::vector<double> pulledSpeciation(std::span<const double> values) const;
+    /// Its trees have the crown age of the data, about as many tips, and one sampling fraction for all clades. Their
+    /// root's state is drawn given the data. It refers to this likelihood.
+    Simulator simulator(std::span<const double> values) const;
     /// The family gives these reasons to doubt any fit of this model to this tree.
     Warnings warnings() const;
     /// The plan refers to this likelihood, which must outlive it.

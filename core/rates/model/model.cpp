@@ -35,7 +35,7 @@ std::vector<int> leadersOfTies(const Constraints& constraints, const std::vector
         for (const std::string& name : group) {
             const int first = leaders[parameterNamed(group.front(), parameters)];
             const int second = leaders[parameterNamed(name, parameters)];
-            if (parameters[first].kind != parameters[second].kind) {
+            if (parameters[first].panel != parameters[second].panel) {
                 throw InputError(fmt::format("{} and {} are different kinds of parameter, so they cannot be tied",
                                              group.front(), name));
             }

@@ -31,12 +31,21 @@ struct ModelInfo {
     std::vector<Citation> citations{};
     /// A methods section adds these sentences, if any.
     std::string methods{};
+    /// Rates change through time. A recent dip alone does not count.
+    bool timeDependent = false;
+    bool recentDip = false;
+    /// If the change has a cause, this completes "rates follow".
+    std::string driver{};
+    /// Its parameters mean the same on every tree and need no setting, so sets of its trees can be learnt and assessed.
+    bool standsAlone = true;
 
     /// Rates vary between lineages, but not with the trait.
     bool isHiddenNull() const { return hiddenClasses > 1 && !traitDependent; }
+    /// The model is of a tree alone, and is more than constant rates.
+    bool hasVariation() const { return maxStates == 0 && (timeDependent || recentDip || hiddenClasses > 1); }
 
     RAMIFY_FIELDS(name, title, summary, minStates, maxStates, traitDependent, hiddenClasses, hasLikelihood, options,
-                  citations, methods)
+                  citations, methods, timeDependent, recentDip, driver, standsAlone)
 };
 
 /// The user restricts a model's parameters with these, by their names in the output.

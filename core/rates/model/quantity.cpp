@@ -21,6 +21,17 @@ Quantity quantityOf(Quantity::Kind kind) {
     return *std::ranges::find(plain, kind, &Quantity::kind);
 }
 
+std::vector<Quantity> meanRates() {
+    std::vector<Quantity> means;
+    for (const Quantity::Kind kind : {Quantity::Kind::Speciation, Quantity::Kind::Extinction, Quantity::Kind::Net}) {
+        Quantity& mean = means.emplace_back(quantityOf(kind));
+        mean.symbol = "mean " + mean.symbol;
+        mean.qualifier = "on average over the branches";
+        mean.description += " " + mean.qualifier;
+    }
+    return means;
+}
+
 std::vector<RatesAtAge> ratesThroughTime(const std::vector<Quantity>& quantities, std::span<const double> values,
                                          std::span<const Range> intervals, double crownAge) {
     std::vector<RatesAtAge> corners;

@@ -13,7 +13,7 @@ namespace ramify {
 /// A quantity is something that a model reports: a parameter, or a function of the parameters. It describes itself,
 /// so no code reads a meaning from its name.
 struct Quantity {
-    /// This is its role. Figures order their panels by it, and only parameters of one kind can be tied.
+    /// This is its role. Figures order their panels by it.
     enum class Kind { Speciation, Extinction, Net, NetDifference, Transition, ExtinctionFraction, Survival, Other };
     /// A fraction lies above 0 and is at most 1.
     enum class Domain { Positive, NonNegative, Fraction, Real };
@@ -28,7 +28,7 @@ struct Quantity {
     Domain domain = Domain::Real;
     /// The power of time in its unit is -1 for a rate, 1 for an age and 0 for a pure number.
     int timePower = 0;
-    /// Quantities with the same panel share an axis, and this is its title.
+    /// Quantities with the same panel share an axis, and this is its title. Only they can be tied.
     std::string panel{};
     /// This labels the axis of a pure number.
     std::string unit{};
@@ -51,6 +51,9 @@ struct Quantity {
 
 /// Returns the plain quantity of a kind, such as `lambda`, which a family then narrows to a state or to some ages.
 Quantity quantityOf(Quantity::Kind kind);
+
+/// Returns `lambda`, `mu` and `net` as means over the branches of a tree.
+std::vector<Quantity> meanRates();
 
 struct RatesAtAge {
     double age = 0;

@@ -17,8 +17,8 @@ namespace ramify {
 namespace {
 
 Design designFor(const std::string& model, const Recipe& recipe, const TrainingRange& range) {
-    if (!modelInfo(model).options.empty()) {
-        throw InputError(fmt::format("The model {} depends on settings of each analysis, so no network can learn it. "
+    if (!modelInfo(model).standsAlone) {
+        throw InputError(fmt::format("No network can be trained for the model {}. "
                                      "Use the likelihood for this model.",
                                      model));
     }

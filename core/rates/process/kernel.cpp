@@ -1,18 +1,13 @@
 #include "rates/process/kernel.h"
 
 #include <cassert>
-#include <cstdint>
-#include <numbers>
 
-// Old instruction sets would only add to the build, and vectors of unknown size cannot be kept in arrays.
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #define HWY_TARGET_INCLUDE "rates/process/kernel.cpp"
 #include <hwy/foreach_target.h>
 
 #include "rates/process/flow_inl.h"
 
 #include <hwy/cache_control.h>
-#include <hwy/contrib/math/math-inl.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace ramify::kernel::HWY_NAMESPACE {
@@ -41,7 +36,8 @@ public:
         }
     }
 
-    bool run(std::span<RootValues> roots) {
+    bool run(std::span<const RootValues> stems, std::span<RootValues> roots) {
+        placeClades(stems, roots.size());
         Powers power = hn::Zero(PowerTag());
         int slicesLeft = mostSlices;
         for (const PruningPlan::Step& step : m_plan.steps) {
@@ -55,6 +51,9 @@ public:
             power = power + split(step);
         }
         report(power, roots);
+        for (std::size_t stem = 0; stem < stems.size(); ++stem) {
+            roots[stem % roots.size()].logScale += stems[stem].logScale;
+        }
         return true;
     }
 
@@ -66,6 +65,17 @@ private:
     static constexpr int atParent = -1;
 
     HWY_INLINE Lanes* slot(int index) const { return m_slots + static_cast<std::ptrdiff_t>(index) * size(); }
+
+    void placeClades(std::span<const RootValues> stems, std::size_t count) {
+        for (int clade = 0; clade < m_plan.cladeCount; ++clade) {
+            const int place = static_cast<int>(m_plan.patterns.size()) + clade;
+            m_slotBorders[place] = atParent;
+            for (int state = 0; state < size(); ++state) {
+                slot(place)[state] = inLanes(stems.subspan(clade * count, count),
+                                             [&](const RootValues& stem) { return stem.partials[state]; });
+            }
+        }
+    }
 
     HWY_INLINE void prefetch(const PruningPlan::Step& step) const {
         for (const int lineage : step.from) {
@@ -102,10 +112,12 @@ private:
         Lanes partials[capacity];
         m_slice.flowAt(step.age, flow);
         for (int state = 0; state < size(); ++state) {
-            partials[state] = m_slice.speciation(state);
+            partials[state] = step.stem ? all(1) : m_slice.speciation(state);
         }
         Powers power = arrive(step.from[0], flow, partials);
-        power = power + arrive(step.from[1], flow, partials);
+        if (HWY_LIKELY(!step.stem)) {
+            power = power + arrive(step.from[1], flow, partials);
+        }
         power = power + normalise(partials, size());
         if (!step.atParent) {
             this->solve(flow, partials, 1);
@@ -117,18 +129,15 @@ private:
 
     void report(Powers power, std::span<RootValues> roots) const {
         Lanes survival[capacity];
-        m_slice.survivalAt(1, survival);
-        std::array<std::int64_t, lanes> powers{};
-        std::array<double, lanes> partials{};
-        std::array<double, lanes> chances{};
-        hn::StoreU(power, PowerTag(), powers.data());
+        m_slice.survivalAt(m_plan.steps.back().age, survival);
+        const auto logScales = logsOf(power);
         for (int state = 0; state < size(); ++state) {
-            hn::StoreU(slot(m_plan.steps.back().to)[state], Tag(), partials.data());
-            hn::StoreU(survival[state], Tag(), chances.data());
+            const auto partials = eachLane(slot(m_plan.steps.back().to)[state]);
+            const auto chances = eachLane(survival[state]);
             for (std::size_t lane = 0; lane < roots.size(); ++lane) {
                 roots[lane].partials[state] = partials[lane];
                 roots[lane].survival[state] = chances[lane];
-                roots[lane].logScale = static_cast<double>(powers[lane]) * std::numbers::ln2;
+                roots[lane].logScale = logScales[lane];
             }
         }
     }
@@ -142,21 +151,22 @@ private:
 
 template <int Fixed>
 HWY_NOINLINE bool pruneAtSize(const PruningPlan& plan, std::span<const Rates* const> processes,
-                              std::span<const double> sampling, RootValues* roots, Workspace& workspace) {
-    return Sweep<Fixed>(plan, processes, sampling, workspace).run({roots, processes.size()});
+                              std::span<const double> sampling, std::span<const RootValues> stems, RootValues* roots,
+                              Workspace& workspace) {
+    return Sweep<Fixed>(plan, processes, sampling, workspace).run(stems, {roots, processes.size()});
 }
 
 bool pruneLanes(const PruningPlan& plan, std::span<const Rates* const> processes, std::span<const double> sampling,
-                RootValues* roots, Workspace& workspace) {
+                std::span<const RootValues> stems, RootValues* roots, Workspace& workspace) {
     switch (processes[0]->stateCount()) {
     case 2:
-        return pruneAtSize<2>(plan, processes, sampling, roots, workspace);
+        return pruneAtSize<2>(plan, processes, sampling, stems, roots, workspace);
     case 3:
-        return pruneAtSize<3>(plan, processes, sampling, roots, workspace);
+        return pruneAtSize<3>(plan, processes, sampling, stems, roots, workspace);
     case 4:
-        return pruneAtSize<4>(plan, processes, sampling, roots, workspace);
+        return pruneAtSize<4>(plan, processes, sampling, stems, roots, workspace);
     default:
-        return pruneAtSize<0>(plan, processes, sampling, roots, workspace);
+        return pruneAtSize<0>(plan, processes, sampling, stems, roots, workspace);
     }
 }
 
@@ -233,10 +243,10 @@ int laneCount() {
 }
 
 bool prune(const PruningPlan& plan, std::span<const Rates* const> processes, std::span<const double> sampling,
-           RootValues* roots) {
+           std::span<const RootValues> stems, RootValues* roots) {
     assert(!processes.empty() && std::ssize(processes) <= laneCount() && processes[0]->stateCount() <= maxStates);
     thread_local Workspace workspace;
-    return HWY_DYNAMIC_DISPATCH(pruneLanes)(plan, processes, sampling, roots, workspace);
+    return HWY_DYNAMIC_DISPATCH(pruneLanes)(plan, processes, sampling, stems, roots, workspace);
 }
 
 std::vector<double> branchFlows(const PruningPlan& plan, const Rates& process, std::span<const double> sampling) {

@@ -27,9 +27,10 @@ struct RootValues {
 int laneCount();
 
 /// Sweeps the tree under up to laneCount() processes of one shape, whose rates are in the tree's own time unit.
-/// `sampling` is by observed state. It returns false if the rates together need too many steps.
+/// `sampling` is by observed state. It returns false if the rates together need too many steps. `stems` has
+/// what the sweeps of the plan's clades gave, by clade and then by process.
 bool prune(const PruningPlan& plan, std::span<const Rates* const> processes, std::span<const double> sampling,
-           RootValues* roots);
+           std::span<const RootValues> stems, RootValues* roots);
 
 /// Each node but the root gets a row-major matrix that takes partial likelihoods from the node to the top of its
 /// branch, up to a factor. There are none if the rates need too many steps.

@@ -10,7 +10,10 @@
 
 #include <hwy/highway.h>
 
+#include <hwy/contrib/math/math-inl.h>
+
 #include <algorithm>
+#include <numbers>
 
 HWY_BEFORE_NAMESPACE();
 namespace ramify::kernel::HWY_NAMESPACE {
@@ -27,6 +30,31 @@ constexpr int lanes = static_cast<int>(hn::MaxLanes(Tag()));
 
 HWY_INLINE Lanes all(double value) {
     return hn::Set(Tag(), value);
+}
+
+/// Puts a number of each item in its lane. The lanes that are left over repeat the last.
+template <typename Items, typename Number>
+HWY_INLINE Lanes inLanes(const Items& items, const Number& number) {
+    std::array<double, lanes> values{};
+    for (std::size_t lane = 0; lane < values.size(); ++lane) {
+        values[lane] = number(items[std::min(lane, items.size() - 1)]);
+    }
+    return hn::LoadU(Tag(), values.data());
+}
+
+HWY_INLINE std::array<double, lanes> eachLane(Lanes values) {
+    std::array<double, lanes> each{};
+    hn::StoreU(values, Tag(), each.data());
+    return each;
+}
+
+HWY_INLINE std::array<double, lanes> logsOf(Powers powers) {
+    return eachLane(hn::ConvertTo(Tag(), powers) * all(std::numbers::ln2));
+}
+
+/// The library's function is undefined above 706.
+HWY_INLINE Lanes expOf(Lanes exponents) {
+    return hn::Exp(Tag(), hn::Min(exponents, all(706)));
 }
 
 HWY_INLINE double largest(Lanes values) {

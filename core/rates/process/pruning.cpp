@@ -27,9 +27,10 @@ void scaleToSumOne(std::span<double> values) {
 /// A pass up the tree and a pass down each take linear time. Every vector and matrix is known up to a factor.
 class TwoPasses {
 public:
-    TwoPasses(const PruningPlan& plan, const Rates& process, std::span<const double> sampling)
-        : m_plan(plan), m_process(process), m_size(process.stateCount()),
-          m_flows(kernel::branchFlows(plan, process, sampling)), m_values((2 * plan.steps.size() + 1) * m_size) {
+    TwoPasses(const PruningPlan& plan, const Rates& process, std::span<const double> sampling,
+              std::vector<double> flows)
+        : m_plan(plan), m_process(process), m_size(process.stateCount()), m_flows(std::move(flows)),
+          m_values((2 * plan.steps.size() + 1) * m_size) {
         assert(!m_flows.empty());
         for (NodeId tip = 0; tip < plan.tipCount(); ++tip) {
             for (std::size_t state = 0; state < m_size; ++state) {
@@ -139,9 +140,43 @@ PruningPlan::PruningPlan(const DatedTree& tree, const std::vector<StateSet>& tip
     }
 }
 
+std::vector<PruningPlan> PruningPlan::dividedInto(const DatedTree& tree, std::span<const SampledClade> clades) const {
+    PruningPlan empty;
+    empty.crownAge = crownAge;
+    empty.patterns = patterns;
+    empty.slotCount = static_cast<int>(patterns.size());
+    std::vector<PruningPlan> parts(clades.size() + 1, empty);
+    PruningPlan& rest = parts.back();
+    rest.slotCount += rest.cladeCount = static_cast<int>(clades.size());
+
+    const std::vector<int> places = cladeOfEachNode(tree, clades);
+    std::vector<int> slots = tipPatterns;
+    for (NodeId node = tree.tipCount(); node < tree.nodeCount(); ++node) {
+        PruningPlan& part = places[node] < 0 ? rest : parts[places[node]];
+        Step step = steps[node - tree.tipCount()];
+        for (const int side : {0, 1}) {
+            const NodeId child = tree.children(node)[side];
+            step.from[side] = slots[child];
+            if (places[child] != places[node]) {
+                PruningPlan& clade = parts[places[child]];
+                clade.steps.push_back({step.age, {slots[child], 0}, clade.slotCount++, true, true});
+                step.from[side] = empty.slotCount + places[child];
+            }
+        }
+        step.to = slots.emplace_back(part.slotCount++);
+        part.steps.push_back(step);
+    }
+    return parts;
+}
+
 Pruning::Pruning(const DatedTree& tree, const std::vector<StateSet>& tips, std::vector<double> sampling,
-                 const Conditioning& conditioning)
-    : m_plan(tree, tips), m_sampling(std::move(sampling)), m_conditioning(conditioning) {}
+                 const Conditioning& conditioning, const std::vector<SampledClade>& clades)
+    : m_plan(tree, tips), m_sampling(std::move(sampling)), m_conditioning(conditioning), m_clades(clades) {
+    if (!clades.empty()) {
+        m_parts = m_plan.dividedInto(tree, clades);
+        m_regions.emplace(tree, m_sampling[0], clades);
+    }
+}
 
 bool Pruning::withinReach(const Rates& process) const {
     // The number of slices grows with net rates, but only as the logarithm of speciation that extinction cancels.
@@ -186,14 +221,16 @@ void Pruning::addTo(std::span<double> logliks, std::span<const Rates> processes)
 
 void Pruning::sweep(std::span<const Rates* const> processes, double* logliks) const {
     std::array<kernel::RootValues, kernel::maxLanes> roots;
-    const bool solved = kernel::prune(m_plan, processes, m_sampling, roots.data());
-    const double timeUnit = (m_plan.tipCount() - (m_conditioning.survival ? 2 : 1)) * std::log(m_plan.crownAge);
+    const bool solved = sweepParts(processes, roots.data());
+    const double timeUnit = (m_plan.tipCount() - 1) * std::log(m_plan.crownAge);
     for (std::size_t lane = 0; lane < processes.size(); ++lane) {
         kernel::RootValues& root = roots[lane];
         logliks[lane] = -HUGE_VAL;
         // One process that needs too many steps must not take its neighbours with it.
-        if (solved || (processes.size() > 1 && kernel::prune(m_plan, processes.subspan(lane, 1), m_sampling, &root))) {
-            const double likelihood = atRoot(*processes[lane], root.partials.data(), root.survival.data());
+        if (solved || (processes.size() > 1 && sweepParts(processes.subspan(lane, 1), &root))) {
+            const Rates& process = *processes[lane];
+            const double likelihood =
+                likelihoodAtRoot(m_conditioning, root.partials, process.speciation, root.survival, process.observed);
             if (likelihood > 0 && std::isfinite(likelihood)) {
                 logliks[lane] = std::log(likelihood) + root.logScale - timeUnit;
             }
@@ -201,29 +238,53 @@ void Pruning::sweep(std::span<const Rates* const> processes, double* logliks) co
     }
 }
 
-double Pruning::atRoot(const Rates& process, const double* partials, const double* survival) const {
+// Each clade is swept with its own chances of survival, from the present up, and only its partial likelihoods cross
+// into the rest. That is exact if unseen lineages share the sampling of the branch that they leave.
+bool Pruning::sweepParts(std::span<const Rates* const> processes, kernel::RootValues* roots) const {
+    std::vector<kernel::RootValues> stems(m_clades.size() * processes.size());
+    for (std::size_t clade = 0; clade < m_clades.size(); ++clade) {
+        if (!kernel::prune(m_parts[clade], processes, std::vector(m_sampling.size(), m_clades[clade].fraction), {},
+                           &stems[clade * processes.size()])) {
+            return false;
+        }
+    }
+    return kernel::prune(m_parts.empty() ? m_plan : m_parts.back(), processes, m_sampling, stems, roots);
+}
+
+double likelihoodAtRoot(const Conditioning& conditioning, std::span<const double> partials,
+                        std::span<const double> speciation, std::span<const double> survival,
+                        std::span<const int> observed) {
     double weights = 0;
     double likelihood = 0;
     double bothSurvive = 0;
-    for (int state = 0; state < process.stateCount(); ++state) {
+    for (std::size_t state = 0; state < speciation.size(); ++state) {
         double weight = 1;
-        if (m_conditioning.root == Conditioning::Root::Likelihood) {
+        if (conditioning.root == Conditioning::Root::Likelihood) {
             weight = partials[state];
-        } else if (m_conditioning.root == Conditioning::Root::State) {
-            weight = process.observed[state] == m_conditioning.rootState ? 1 : 0;
+        } else if (conditioning.root == Conditioning::Root::State && !observed.empty()) {
+            weight = observed[state] == conditioning.rootState ? 1 : 0;
         }
         weights += weight;
         likelihood += weight * partials[state];
-        bothSurvive += weight * process.speciation[state] * m_plan.crownAge * survival[state] * survival[state];
+        bothSurvive += weight * speciation[state] * survival[state] * survival[state];
     }
-    const double divisor = m_conditioning.survival ? bothSurvive : weights;
+    const double divisor = conditioning.survival ? bothSurvive : weights;
     return divisor > 1e-290 ? likelihood / divisor : 0;
 }
 
 // The default root weights, D / sum(D), are the root's probabilities under a flat prior, so both treatments give the
 // same history. Conditioning on survival divides every history by the same number.
 std::vector<double> Pruning::marginalStates(const Rates& process) const {
-    return TwoPasses(m_plan, process, m_sampling)
+    std::vector<double> flows = kernel::branchFlows(m_plan, process, m_sampling);
+    const std::size_t area = process.transitions.size();
+    for (int region = 1; m_regions && region < std::ssize(m_regions->fractions); ++region) {
+        const std::vector<double> own =
+            kernel::branchFlows(m_plan, process, std::vector(m_sampling.size(), m_regions->fractions[region]));
+        for (std::size_t index = 0; index < own.size(); ++index) {
+            flows[index] = m_regions->ofNode[index / area] == region ? own[index] : flows[index];
+        }
+    }
+    return TwoPasses(m_plan, process, m_sampling, std::move(flows))
         .goDown(m_conditioning.root == Conditioning::Root::State ? m_conditioning.rootState : -1);
 }
 

@@ -22,14 +22,20 @@ struct PruningPlan {
         int to = 0;
         /// The branch above has no length, or there is none.
         bool atParent = false;
+        /// This is no split, but the top of the branch that leads to a clade.
+        bool stem = false;
     };
 
     /// `tips` has one set for each tip, or is empty for a tree without a trait.
     PruningPlan(const DatedTree& tree, const std::vector<StateSet>& tips);
+    /// Divides a whole tree's plan into one for each clade, which ends at its stem, and a last one for the rest.
+    std::vector<PruningPlan> dividedInto(const DatedTree& tree, std::span<const SampledClade> clades) const;
 
     int tipCount() const { return static_cast<int>(steps.size()) + 1; }
 
     double crownAge = 0;
+    /// After the patterns, this many slots hold clades as they are at their parents.
+    int cladeCount = 0;
     /// Step i is node tipCount() + i of the tree.
     std::vector<Step> steps;
     std::vector<std::array<NodeId, 2>> children;
@@ -37,14 +43,27 @@ struct PruningPlan {
     /// Each tip has this place in `patterns`.
     std::vector<int> tipPatterns;
     int slotCount = 0;
+
+private:
+    PruningPlan() = default;
 };
+
+/// Returns the likelihood from each state's partial likelihood at the root, its speciation rate there, and its chance
+/// of leaving a sampled descendant. `observed` is needed only where the root's state is given.
+double likelihoodAtRoot(const Conditioning& conditioning, std::span<const double> partials,
+                        std::span<const double> speciation, std::span<const double> survival,
+                        std::span<const int> observed = {});
+
+namespace kernel {
+struct RootValues;
+} // namespace kernel
 
 /// This is the likelihood of a state-dependent process on one tree, as a function of its rates. It is thread-safe.
 class Pruning {
 public:
     /// `tips` is empty for a process that shows one state; `sampling` has a fraction for each state that it shows.
     Pruning(const DatedTree& tree, const std::vector<StateSet>& tips, std::vector<double> sampling,
-            const Conditioning& conditioning);
+            const Conditioning& conditioning, const std::vector<SampledClade>& clades = {});
 
     /// Adds each process's log-likelihood to its place in `logliks`, and skips those that are minus infinity already.
     /// Rates that are too fast to follow along the tree count as impossible.
@@ -56,12 +75,15 @@ public:
 private:
     bool withinReach(const Rates& process) const;
     void sweep(std::span<const Rates* const> processes, double* logliks) const;
-    /// Returns the likelihood from the partial likelihoods at the root, with time in units of the crown age.
-    double atRoot(const Rates& process, const double* partials, const double* survival) const;
+    bool sweepParts(std::span<const Rates* const> processes, kernel::RootValues* roots) const;
 
     PruningPlan m_plan;
     std::vector<double> m_sampling;
     Conditioning m_conditioning;
+    /// These three are empty where no clade has a sampling fraction of its own.
+    std::vector<SampledClade> m_clades;
+    std::vector<PruningPlan> m_parts;
+    std::optional<SamplingRegions> m_regions;
 };
 
 } // namespace ramify

@@ -36,7 +36,7 @@ AssessPage::AssessPage(Workbench& workbench, Exporter& exporter)
     addSetting("Set", m_set, setTip);
     Choices models;
     for (const ModelInfo& info : modelCatalogue()) {
-        if (info.options.empty()) {
+        if (info.standsAlone) {
             models.emplace_back(QString::fromStdString(info.name), QString::fromStdString(info.name));
         }
     }

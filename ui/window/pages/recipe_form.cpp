@@ -20,7 +20,7 @@ namespace {
 Choices trainingSources() {
     Choices sources;
     for (const ModelInfo& entry : modelCatalogue()) {
-        if (entry.maxStates <= 2 && entry.options.empty()) {
+        if (entry.maxStates <= 2 && entry.standsAlone) {
             sources.emplace_back(QString::fromStdString("The model " + entry.name), QString::fromStdString(entry.name));
         }
     }

@@ -1,0 +1,102 @@
+#include "rates/analysis/pooled_rates.h"
+
+#include <algorithm>
+
+namespace ramify {
+namespace {
+
+using PooledTrees = std::vector<const EstimateResult*>;
+
+/// A tree that is younger than an age gives its rates at the crown.
+std::vector<RatesAtAge> pooledCurves(const PooledTrees& trees, const std::vector<double>& weights, double crownAge) {
+    std::vector<RatesAtAge> curves(trees[0]->curves.size());
+    const auto last = static_cast<double>(curves.size() - 1);
+    for (std::size_t point = 0; point < curves.size(); ++point) {
+        RatesAtAge& pooled = curves[point];
+        pooled.age = crownAge * static_cast<double>(point) / last;
+        for (const auto& [rate, interval] : {std::pair(&RatesAtAge::speciation, &RatesAtAge::speciationInterval),
+                                             std::pair(&RatesAtAge::extinction, &RatesAtAge::extinctionInterval)}) {
+            std::vector<QuantileCurve> each;
+            for (const EstimateResult* tree : trees) {
+                const RatesAtAge& own = tree->curves[std::lround(last * std::min(1.0, pooled.age / tree->crownAge))];
+                each.push_back(curveOf(own.*rate, own.*interval));
+            }
+            const Mixture mixture = mixtureOf(each, weights);
+            pooled.*rate = mixture.median;
+            pooled.*interval = {std::max(0.0, mixture.interval.low), mixture.interval.high};
+        }
+    }
+    return curves;
+}
+
+/// The interval has the mean and variance of the logarithm over all the trees that have the tip.
+std::vector<TipRate> pooledTips(const PooledTrees& trees, const std::vector<double>& weights) {
+    struct Sums {
+        double weight = 0;
+        double speciation = 0;
+        double extinction = 0;
+        double logs = 0;
+        double squares = 0;
+    };
+    std::map<std::string, Sums> sums;
+    for (std::size_t tree = 0; tree < trees.size(); ++tree) {
+        for (const TipRate& tip : trees[tree]->tipRates) {
+            const double high = std::log(tip.interval.high);
+            const double low = std::max(high - 20, std::log(tip.interval.low));
+            Sums& each = sums[tip.tip];
+            each.weight += weights[tree];
+            each.speciation += weights[tree] * tip.speciation;
+            each.extinction += weights[tree] * tip.extinction;
+            each.logs += weights[tree] * (low + high) / 2;
+            each.squares += weights[tree] * (std::pow((low + high) / 2, 2) + std::pow((high - low) / 3.92, 2));
+        }
+    }
+    std::vector<TipRate> tips;
+    for (const auto& [name, each] : sums) {
+        const double mean = each.logs / each.weight;
+        const double reach = 1.96 * std::sqrt(std::max(0.0, each.squares / each.weight - mean * mean));
+        tips.push_back({name,
+                        each.speciation / each.weight,
+                        each.extinction / each.weight,
+                        {std::exp(mean - reach), std::exp(mean + reach)}});
+    }
+    return tips;
+}
+
+/// Clades count as one if they have the same size and first tip. A shift's probability is 0 on a tree that does not
+/// list it, and its other numbers are means over the trees that do.
+std::vector<RateShift> pooledShifts(const PooledTrees& trees, const std::vector<double>& weights) {
+    constexpr double leastProbability = 0.1;
+    std::map<std::pair<std::string, NodeId>, std::pair<RateShift, double>> clades;
+    for (std::size_t tree = 0; tree < trees.size(); ++tree) {
+        for (const RateShift& own : trees[tree]->shifts) {
+            auto& [mean, share] =
+                clades.try_emplace({own.tips[0], own.size}, RateShift{own.tips, own.size}, 0).first->second;
+            share += weights[tree];
+            mean.probability += weights[tree] * own.probability;
+            for (const auto number : {&RateShift::bayesFactor, &RateShift::inside, &RateShift::outside}) {
+                mean.*number += weights[tree] / share * (own.*number - mean.*number);
+            }
+        }
+    }
+    std::vector<RateShift> shifts;
+    for (const auto& clade : clades) {
+        shifts.insert(shifts.end(), clade.second.first.probability < leastProbability ? 0 : 1, clade.second.first);
+    }
+    std::ranges::stable_sort(shifts, std::greater(), &RateShift::probability);
+    return shifts;
+}
+
+} // namespace
+
+void poolRates(const std::vector<const EstimateResult*>& trees, const std::vector<double>& weights,
+               EstimateResult& pool) {
+    if (std::ranges::none_of(trees, [](const EstimateResult* tree) { return tree->curves.empty(); })) {
+        pool.curves = pooledCurves(trees, weights, pool.crownAge);
+        pool.tipRates = pooledTips(trees, weights);
+        pool.shifts = pooledShifts(trees, weights);
+        pool.congruence = trees[0]->congruence;
+    }
+}
+
+} // namespace ramify

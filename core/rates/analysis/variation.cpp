@@ -1,0 +1,219 @@
+#include "rates/analysis/variation.h"
+#include "base/wording.h"
+#include "rates/analysis/warnings.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace ramify {
+namespace {
+
+Text reasonToLeaveOut(const Model& model, const DatedTree& tree, const Sampling& sampling) {
+    // Its time grows with the square of this.
+    constexpr double mostForDiversity = 300;
+    if (model.parameterCount() + 2 > tree.tipCount()) {
+        return say("The model {} was left out, as {} tips are too few for its parameters.", model.name(),
+                   tree.tipCount());
+    }
+    if (model.name() == "diversity" && !sampling.clades.empty()) {
+        return "The model diversity was left out, as it takes no sampling by clade.";
+    }
+    if (model.name() == "diversity" && tree.tipCount() / sampling.fractions[0] > mostForDiversity) {
+        return say(
+            "The model diversity was left out, as it is slow for clades of over {} living species. Up to 2,000 it can "
+            "be chosen{}.",
+            mostForDiversity, Setting{"model", "Model"});
+    }
+    return {};
+}
+
+bool extends(const ModelInfo& larger, const ModelInfo& smaller) {
+    return !smaller.hasVariation() ||
+           (larger.driver.empty() && smaller.driver.empty() && smaller.options.empty() &&
+            (larger.timeDependent || !smaller.timeDependent) && (larger.recentDip || !smaller.recentDip) &&
+            larger.hiddenClasses >= smaller.hiddenClasses);
+}
+
+class Contest {
+public:
+    Contest(const DatedTree& tree, const Sampling& sampling, const EstimateSettings& settings)
+        : m_tree(tree), m_sampling(sampling), m_settings(settings) {}
+
+    /// Among its starts is the best fit so far of a model that it extends.
+    void enter(const Model& model, const Job& job) {
+        const Likelihood likelihood(m_tree, {}, model, m_sampling.fractions, m_settings.conditioning({}),
+                                    m_sampling.clades);
+        std::vector<std::vector<double>> starts;
+        if (const auto smaller = likeliest([&](const ModelInfo& info) { return extends(model.info(), info); })) {
+            starts = startsFrom(*smaller, likelihood);
+        }
+        models.push_back(comparedModel(likelihood.model(), maximiseLikelihood(likelihood, starts, m_settings.seed, job),
+                                       m_tree.tipCount()));
+        likelihoods.push_back(likelihood);
+    }
+
+    /// Classes can lie on a tree in several ways. A model that alone found the best would win for the wrong reason.
+    void shareMaxima(const Job& job) {
+        const auto best = likeliest([](const ModelInfo& info) { return info.hiddenClasses > 1; });
+        for (std::size_t index = 0; best && index < models.size(); ++index) {
+            if (index == *best || models[index].info.hiddenClasses == 1) {
+                continue;
+            }
+            if (const Fit fit = climbFrom(likelihoods[index], startsFrom(*best, likelihoods[index])[0], job);
+                fit.loglik > models[index].loglik) {
+                models[index] = comparedModel(likelihoods[index].model(), fit, m_tree.tipCount());
+            }
+        }
+    }
+
+    std::vector<ComparedModel> models;
+    std::vector<Likelihood> likelihoods;
+
+private:
+    std::optional<std::size_t> likeliest(const std::function<bool(const ModelInfo&)>& allowed) const {
+        std::optional<std::size_t> best;
+        for (std::size_t index = 0; index < models.size(); ++index) {
+            if (allowed(models[index].info) && (!best || models[index].loglik > models[*best].loglik)) {
+                best = index;
+            }
+        }
+        return best;
+    }
+
+    std::vector<std::vector<double>> startsFrom(std::size_t other, const Likelihood& likelihood) const {
+        const auto start = likelihood.model().startFrom(likelihoods[other].model(), models[other].fit.values);
+        return start ? std::vector<std::vector<double>>{*start} : std::vector<std::vector<double>>();
+    }
+
+    const DatedTree& m_tree;
+    const Sampling& m_sampling;
+    const EstimateSettings& m_settings;
+};
+
+using Claim = bool (*)(const ModelInfo&);
+
+/// The best of the ranked models that make a claim meets the best that do not. `what` follows "with" and "without".
+Comparison::Finding findingOn(const std::vector<ComparedModel>& models, Claim claims, double needed,
+                              std::string_view what) {
+    using enum Comparison::Verdict;
+    const auto with = std::ranges::find_if(models, claims, &ComparedModel::info);
+    const auto without = std::ranges::find_if_not(models, claims, &ComparedModel::info);
+    Comparison::Finding finding;
+    if (with != models.end()) {
+        const double lead = finding.lead = without->aicc - with->aicc;
+        finding.verdict = lead >= needed ? Supported : lead > 0 ? Inconclusive : NoSupport;
+        finding.sentence =
+            fmt::format("The best model with {} ({}) is {}{:.1f} AICc units {} the best without ({}){}.", what,
+                        with->info.name, finding.verdict == Inconclusive ? "only " : "",
+                        std::floor(10 * std::abs(lead)) / 10, lead > 0 ? "ahead of" : "behind", without->info.name,
+                        finding.verdict == Inconclusive ? fmt::format("; support takes {}", needed) : "");
+    }
+    return finding;
+}
+
+Comparison::Variation variationOf(const std::vector<ComparedModel>& models) {
+    using enum Comparison::Verdict;
+    const Claim followsCurve = [](const ModelInfo& info) { return std::ranges::count(info.options, "curve") > 0; };
+    Comparison::Variation variation{
+        findingOn(
+            models, [](const ModelInfo& info) { return info.timeDependent; }, timeLead, "change through time"),
+        findingOn(
+            models, [](const ModelInfo& info) { return info.hiddenClasses > 1; }, lineageLead,
+            "differences among lineages"),
+        findingOn(
+            models, [](const ModelInfo& info) { return info.recentDip; }, timeLead, "a recent dip"),
+        findingOn(models, followsCurve, decisiveLead, "the curve")};
+
+    const Comparison::Finding either = findingOn(
+        models, [](const ModelInfo& info) { return info.timeDependent || info.recentDip; }, timeLead, "");
+    if (variation.dip.verdict == Supported) {
+        variation.dip.sentence =
+            "The tree lacks young splits. That is what species that are not yet recognised look like, or tips "
+            "that were picked to cover the clade, so it is not counted as a fall in speciation.";
+    } else if (either.verdict == Supported && variation.time.verdict != Supported) {
+        variation.time.verdict = Inconclusive;
+        variation.dip.sentence =
+            "Steady rates fit poorly, but the tree cannot tell a change in rates from a lack of young species, "
+            "as when they are not yet recognised or the tips were picked to cover the clade.";
+    } else {
+        variation.dip.sentence.clear();
+    }
+    if (variation.curve.verdict != Untested) {
+        variation.curve.sentence.insert(0, variation.curve.verdict == Supported
+                                               ? "Rates go with the curve, beyond plain change with time. "
+                                               : "The curve is not credited. ");
+    }
+    for (Comparison::Finding* finding : {&variation.time, &variation.lineages, &variation.dip, &variation.curve}) {
+        finding->shares[static_cast<std::size_t>(finding->verdict)] = 1;
+    }
+    return variation;
+}
+
+} // namespace
+
+std::vector<Model> treeModels(const ModelOptions& options) {
+    std::vector<Model> models;
+    for (const ModelInfo& info : modelCatalogue()) {
+        ModelOptions own = options;
+        std::erase_if(own, [&](const auto& option) {
+            return option.second.empty() || std::ranges::count(info.options, option.first) == 0;
+        });
+        if (!own.empty() || std::ranges::count(defaultTreeModels(), info.name) > 0) {
+            models.push_back(makeModel(info.name, {}, {}, own));
+        }
+    }
+    return models;
+}
+
+TreeComparison compareTreeModels(const DatedTree& tree, const Sampling& sampling, const EstimateSettings& settings,
+                                 const Job& job) {
+    TreeComparison found;
+    std::vector<Model> models = treeModels(settings.modelOptions);
+    std::erase_if(models, [&](const Model& model) {
+        const Text reason = reasonToLeaveOut(model, tree, sampling);
+        found.notes.insert(found.notes.end(), reason.empty() ? 0 : 1, reason);
+        return !reason.empty();
+    });
+    Contest contest(tree, sampling, settings);
+    for (std::size_t index = 0; index < models.size(); ++index) {
+        const double share = 1 / (static_cast<double>(models.size()) + 1);
+        const double begin = share * static_cast<double>(index);
+        contest.enter(models[index], job.part(begin, begin + share, "Fitting " + models[index].title()));
+    }
+    contest.shareMaxima(job.quiet());
+    setWeights(contest.models);
+
+    std::vector<std::size_t> ranks(models.size());
+    std::iota(ranks.begin(), ranks.end(), 0);
+    std::ranges::stable_sort(ranks, {}, [&](std::size_t index) { return contest.models[index].aicc; });
+    for (const std::size_t index : ranks) {
+        found.comparison.models.push_back(contest.models[index]);
+        found.likelihoods.push_back(contest.likelihoods[index]);
+    }
+    found.comparison.variation = variationOf(found.comparison.models);
+    found.comparison.sentence = variationInWords(*found.comparison.variation);
+    return found;
+}
+
+double aiccOfPlainTime(const DatedTree& tree, const Sampling& sampling, const EstimateSettings& settings,
+                       const Job& job) {
+    Contest contest(tree, sampling, settings);
+    for (const Model& model : treeModels({})) {
+        if (model.info().hiddenClasses == 1 && model.info().driver.empty() &&
+            reasonToLeaveOut(model, tree, sampling).empty()) {
+            contest.enter(model, job);
+        }
+    }
+    return std::ranges::min(contest.models, {}, &ComparedModel::aicc).aicc;
+}
+
+std::string variationInWords(const Comparison::Variation& variation) {
+    constexpr std::array time{"Rates changed through time.", "It is unclear whether rates changed through time.",
+                              "There is no sign that rates changed through time."};
+    constexpr std::array lineages{"They differ among lineages.", "It is unclear whether they differ among lineages.",
+                                  "There is no sign that they differ among lineages."};
+    return fmt::format("{} {}", time.at(static_cast<std::size_t>(variation.time.verdict)),
+                       lineages.at(static_cast<std::size_t>(variation.lineages.verdict)));
+}
+
+} // namespace ramify
