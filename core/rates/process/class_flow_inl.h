@@ -88,8 +88,9 @@ private:
 /// of which the chances of survival and the diagonal factors are Taylor series.
 class ClassFlow : public ClassPieces {
 public:
-    ClassFlow(const ClassLanes& rates, VectorMemory& memory)
-        : ClassPieces(rates.size), m_rates(rates), m_memory(memory) {}
+    /// The last term of a series may be as large as `tolerance` at the end of a slice.
+    ClassFlow(const ClassLanes& rates, double tolerance, VectorMemory& memory)
+        : ClassPieces(rates.size), m_rates(rates), m_tolerance(tolerance), m_memory(memory) {}
 
     /// Returns false if the rates need too many slices.
     bool solve(double sampling, double oldest) {
@@ -153,8 +154,6 @@ public:
 private:
     static constexpr int order = 10;
     static constexpr std::ptrdiff_t terms = order + 1;
-    /// The last term of a series may be this large at the end of a slice.
-    static constexpr double tolerance = 2e-7;
     /// Within a slice, a lineage expects to draw its class anew at most this often.
     static constexpr double mostShifts = 0.15;
 
@@ -226,7 +225,7 @@ private:
                 top = hn::Max(top, hn::Max(hn::Abs(factors[each * terms + power]),
                                            hn::Abs(survival[each][power]) / (survival[each][0] + all(1e-300))));
             }
-            length = std::min(length, std::pow((power == order ? 1 : 10) * tolerance / largest(top), 1.0 / power));
+            length = std::min(length, std::pow((power == order ? 1 : 10) * m_tolerance / largest(top), 1.0 / power));
         }
         const double end = std::min(oldest, begin + length);
         for (int each = 0; each < size; ++each) {
@@ -236,6 +235,7 @@ private:
     }
 
     const ClassLanes& m_rates;
+    double m_tolerance;
     VectorMemory& m_memory;
     /// Each slice has a series for each class, the piece that crosses it, and a tip's partial likelihoods. The last
     /// chances of survival follow, as containers do not align a member of a vector type.
