@@ -150,6 +150,20 @@ private:
     std::vector<double> m_logDensities;
 };
 
+/// Where a few draws have all the weight, the proposal moves part of the way, by roots of the weights.
+StudentT refittedGently(const StudentT& proposal, const WeightedSample& sample) {
+    const auto enough = static_cast<double>(6 * sample.points[0].size());
+    std::vector<double> weights = sample.weights;
+    double effectiveSize = sample.effectiveSize;
+    for (int step = 0; step < 20 && effectiveSize > 0 && effectiveSize < enough; ++step) {
+        std::ranges::transform(weights, weights.begin(), [](double weight) { return std::pow(weight, 0.8); });
+        const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
+        std::ranges::transform(weights, weights.begin(), [&](double weight) { return weight / sum; });
+        effectiveSize = 1 / std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0);
+    }
+    return proposal.refitted(sample.points, weights, effectiveSize);
+}
+
 /// The mean of n independent draws varies 1 / n times as much as one draw.
 double effectiveSizeOfChains(const std::vector<Point>& draws) {
     auto least = static_cast<double>(draws.size());
@@ -251,7 +265,7 @@ double StudentT::logDensity(const Point& point) const {
 
 WeightedSample sampleByImportance(const LogDensity& density, const std::vector<StudentT>& proposals, double wantedSize,
                                   std::uint64_t seed, const Job& job) {
-    constexpr int mostRounds = 7;
+    constexpr int mostRounds = 10;
     constexpr double leastEfficiency = 0.03;
     ImportanceSampler sampler(density, seed);
     for (const StudentT& proposal : proposals) {
@@ -262,11 +276,12 @@ WeightedSample sampleByImportance(const LogDensity& density, const std::vector<S
     for (int round = 0; round < mostRounds && sample.effectiveSize < wantedSize; ++round) {
         job.report(static_cast<double>(round) / mostRounds);
         const auto draws = static_cast<double>(sample.points.size());
-        if (round > 3 && sample.effectiveSize < leastEfficiency * draws) {
+        if (round > 5 && sample.effectiveSize < leastEfficiency * draws) {
             break;
         }
-        proposal = proposal.refitted(sample.points, sample.weights, sample.effectiveSize);
-        const double needed = std::min(draws * (wantedSize / sample.effectiveSize - 1), std::max(draws, 1024.0));
+        proposal = refittedGently(proposal, sample);
+        const double needed = std::min(draws * (wantedSize / sample.effectiveSize - 1),
+                                       std::max(draws / 2, std::min(wantedSize, 1024.0)));
         sampler.drawFrom(proposal, static_cast<std::size_t>(needed) / ImportanceSampler::blockSize + 1, job.quiet());
     }
     WeightedSample kept{{}, {}, sample.effectiveSize};

@@ -260,7 +260,6 @@ private:
         m_result.loglik = fit.loglik;
         append(m_result.notes, compared.notes);
         warn(best.warnings());
-        warn(fitWarnings(best.model(), fit, false));
         warn(powerWarnings(m_data, nullptr));
 
         std::vector<WeightedFit> models;

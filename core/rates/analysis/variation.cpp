@@ -1,4 +1,5 @@
 #include "rates/analysis/variation.h"
+#include "base/parallel.h"
 #include "base/wording.h"
 #include "rates/analysis/warnings.h"
 
@@ -7,25 +8,6 @@
 
 namespace ramify {
 namespace {
-
-Text reasonToLeaveOut(const Model& model, const DatedTree& tree, const Sampling& sampling) {
-    // Its time grows with the square of this.
-    constexpr double mostForDiversity = 300;
-    if (model.parameterCount() + 2 > tree.tipCount()) {
-        return say("The model {} was left out, as {} tips are too few for its parameters.", model.name(),
-                   tree.tipCount());
-    }
-    if (model.name() == "diversity" && !sampling.clades.empty()) {
-        return "The model diversity was left out, as it takes no sampling by clade.";
-    }
-    if (model.name() == "diversity" && tree.tipCount() / sampling.fractions[0] > mostForDiversity) {
-        return say(
-            "The model diversity was left out, as it is slow for clades of over {} living species. Up to 2,000 it can "
-            "be chosen{}.",
-            mostForDiversity, Setting{"model", "Model"});
-    }
-    return {};
-}
 
 bool extends(const ModelInfo& larger, const ModelInfo& smaller) {
     return !smaller.hasVariation() ||
@@ -39,8 +21,12 @@ public:
     Contest(const DatedTree& tree, const Sampling& sampling, const EstimateSettings& settings)
         : m_tree(tree), m_sampling(sampling), m_settings(settings) {}
 
-    /// Among its starts is the best fit so far of a model that it extends.
+    /// Among its starts is the best fit so far of a model that it extends. Constant rates come first.
     void enter(const Model& model, const Job& job) {
+        if (const Text reason = reasonToLeaveOut(model); !reason.empty()) {
+            notes.push_back(say("The model {} was left out, as {}.", model.name(), reason));
+            return;
+        }
         const Likelihood likelihood(m_tree, {}, model, m_sampling.fractions, m_settings.conditioning({}),
                                     m_sampling.clades);
         std::vector<std::vector<double>> starts;
@@ -52,24 +38,58 @@ public:
         likelihoods.push_back(likelihood);
     }
 
-    /// Classes can lie on a tree in several ways. A model that alone found the best would win for the wrong reason.
+    /// Classes can lie on a tree in several ways. A model that alone found the best would win for the wrong reason, so
+    /// each starts again from every other's fit that it has not yet seen.
     void shareMaxima(const Job& job) {
-        const auto best = likeliest([](const ModelInfo& info) { return info.hiddenClasses > 1; });
-        for (std::size_t index = 0; best && index < models.size(); ++index) {
-            if (index == *best || models[index].info.hiddenClasses == 1) {
-                continue;
-            }
-            if (const Fit fit = climbFrom(likelihoods[index], startsFrom(*best, likelihoods[index])[0], job);
-                fit.loglik > models[index].loglik) {
-                models[index] = comparedModel(likelihoods[index].model(), fit, m_tree.tipCount());
+        std::vector<std::size_t> unseen;
+        for (std::size_t index = 0; index < models.size(); ++index) {
+            unseen.insert(unseen.begin(), models[index].info.hiddenClasses > 1 ? 1 : 0, index);
+        }
+        const std::vector<std::size_t> all = unseen;
+        for (std::ptrdiff_t turn = 0; turn < std::min(std::ssize(unseen), 2 * std::ssize(all)); ++turn) {
+            const std::size_t source = unseen[turn];
+            std::vector<Fit> fits(all.size());
+            parallelFor(all.size(), job, [&](std::size_t place) {
+                const Likelihood& likelihood = likelihoods[all[place]];
+                fits[place] = all[place] == source
+                                  ? models[source].fit
+                                  : climbFrom(likelihood, startsFrom(source, likelihood)[0], job.quiet());
+            });
+            for (std::size_t place = 0; place < all.size(); ++place) {
+                if (const std::size_t index = all[place]; fits[place].loglik > models[index].loglik + 0.02) {
+                    models[index] = comparedModel(likelihoods[index].model(), fits[place], m_tree.tipCount());
+                    unseen.insert(unseen.end(), std::count(unseen.begin() + turn, unseen.end(), index) > 0 ? 0 : 1,
+                                  index);
+                }
             }
         }
     }
 
     std::vector<ComparedModel> models;
     std::vector<Likelihood> likelihoods;
+    Notes notes;
 
 private:
+    Text reasonToLeaveOut(const Model& model) const {
+        if (model.parameterCount() + 2 > m_tree.tipCount()) {
+            return say("{} tips are too few for its parameters", m_tree.tipCount());
+        }
+        if (model.name() != "diversity") {
+            return {};
+        }
+        if (!m_sampling.clades.empty()) {
+            return "it takes no sampling by clade";
+        }
+        // Its time grows with the square of the species, and with the deaths that each lineage expects.
+        constexpr double mostWork = 4e5;
+        const double species = m_tree.tipCount() / m_sampling.fractions[0];
+        const double deaths = models[0].fit.values[1] * m_tree.crownAge();
+        return species * species * (2 + deaths) < mostWork ? Text()
+                                                           : say("it is slow on a clade of this size and extinction. "
+                                                                 "It can be chosen for up to 2,000 living species{}",
+                                                                 Setting{"model", "Model"});
+    }
+
     std::optional<std::size_t> likeliest(const std::function<bool(const ModelInfo&)>& allowed) const {
         std::optional<std::size_t> best;
         for (std::size_t index = 0; index < models.size(); ++index) {
@@ -167,13 +187,7 @@ std::vector<Model> treeModels(const ModelOptions& options) {
 
 TreeComparison compareTreeModels(const DatedTree& tree, const Sampling& sampling, const EstimateSettings& settings,
                                  const Job& job) {
-    TreeComparison found;
-    std::vector<Model> models = treeModels(settings.modelOptions);
-    std::erase_if(models, [&](const Model& model) {
-        const Text reason = reasonToLeaveOut(model, tree, sampling);
-        found.notes.insert(found.notes.end(), reason.empty() ? 0 : 1, reason);
-        return !reason.empty();
-    });
+    const std::vector<Model> models = treeModels(settings.modelOptions);
     Contest contest(tree, sampling, settings);
     for (std::size_t index = 0; index < models.size(); ++index) {
         const double share = 1 / (static_cast<double>(models.size()) + 1);
@@ -182,8 +196,9 @@ TreeComparison compareTreeModels(const DatedTree& tree, const Sampling& sampling
     }
     contest.shareMaxima(job.quiet());
     setWeights(contest.models);
+    TreeComparison found{.notes = contest.notes};
 
-    std::vector<std::size_t> ranks(models.size());
+    std::vector<std::size_t> ranks(contest.models.size());
     std::iota(ranks.begin(), ranks.end(), 0);
     std::ranges::stable_sort(ranks, {}, [&](std::size_t index) { return contest.models[index].aicc; });
     for (const std::size_t index : ranks) {
@@ -199,8 +214,7 @@ double aiccOfPlainTime(const DatedTree& tree, const Sampling& sampling, const Es
                        const Job& job) {
     Contest contest(tree, sampling, settings);
     for (const Model& model : treeModels({})) {
-        if (model.info().hiddenClasses == 1 && model.info().driver.empty() &&
-            reasonToLeaveOut(model, tree, sampling).empty()) {
+        if (model.info().hiddenClasses == 1 && model.info().driver.empty()) {
             contest.enter(model, job);
         }
     }

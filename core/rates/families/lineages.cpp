@@ -7,8 +7,9 @@
 namespace ramify {
 namespace {
 
-/// Lineages shift between many classes of rates, which are quantiles of lognormal distributions. Either speciation and
-/// extinction have six each and a given spread, or speciation has all and its spread is a parameter.
+/// Lineages shift between many classes of rates, whose logarithms have a given or an estimated spread. With the
+/// first, six lognormal quantiles of speciation are paired with six of extinction. With the second, the classes are
+/// evenly spaced, since the wide gaps between outer quantiles would give the likelihood many peaks.
 class LineageModel final : public ParametricModel {
 public:
     LineageModel(ModelInfo general, const TreeScale& scale) : m_paired(general.hiddenClasses == 36) {
@@ -17,7 +18,9 @@ public:
         info = std::move(general);
         const int quantiles = m_paired ? 6 : info.hiddenClasses;
         for (int quantile = 0; quantile < quantiles; ++quantile) {
-            m_scores.push_back(normalQuantile((quantile + 0.5) / quantiles));
+            m_scores.push_back(m_paired ? normalQuantile((quantile + 0.5) / quantiles)
+                                        : (quantile - (quantiles - 1) / 2.0) /
+                                              std::sqrt((quantiles * quantiles - 1) / 12.0));
         }
         const std::string median = info.timeDependent ? "in the median class at the present" : "in the median class";
         const auto ofMedian = [](const Model& model, std::span<const double> values) {
@@ -110,7 +113,7 @@ public:
 
 private:
     bool m_paired;
-    /// These are the quantiles of the standard normal distribution.
+    /// These are the classes' distances from the median, in units of the spread.
     std::vector<double> m_scores;
 };
 
@@ -172,8 +175,8 @@ std::unique_ptr<TreeLikelihood> LineageModel::likelihood(const Model& model, con
 
 Family lineagesFamily() {
     const std::string classes =
-        "Each lineage was in one of 12 classes, whose speciation rates were quantiles of a lognormal "
-        "distribution and whose extinction was one fraction of that, and it shifted to any other at one rate.";
+        "Each lineage was in one of 12 classes, whose speciation rates were evenly spaced in the "
+        "logarithm and whose extinction was one fraction of that, and it shifted to any other at one rate.";
     const std::string trend = " All rates changed exponentially with age, by one factor.";
     const std::string dip = std::string(" ") + dipMethods;
     std::vector<ModelInfo> models{

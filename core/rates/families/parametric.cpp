@@ -141,7 +141,7 @@ public:
         order = m_free.order;
         firstStart = m_free.valuesFrom(
             [&](const Coordinate& each) { return each.start * (each.law == Law::Scale ? sparseness() : 1); });
-        effort = {1, 1, 5};
+        effort = {1, 1, 3};
         profileRestarts = 0;
         for (const int place : order) {
             kinked = m_free.of[place]->role == Role::Room ? place : kinked;

@@ -27,8 +27,8 @@ double normaliseSum(std::vector<double>& values) {
 
 /// This runs from the crown to the present, with Q(m) the chance of the tree so far and of m other species.
 ///
-/// Those others must all stay unseen, and each does so with at most the chance z that it has without speciation. So
-/// the entries are kept as Q(m) z^m, and those that are negligible in that form are dropped.
+/// Those others must all stay unseen, and each does so with at most the chance z that it has in a clade larger than
+/// any that matters. So the entries are kept as Q(m) z^m, and those that are negligible in that form are dropped.
 class UnseenSpecies {
 public:
     UnseenSpecies(const DatedTree& tree, double sampling, const DiversityRates& rates)
@@ -93,7 +93,7 @@ public:
     }
 
 private:
-    static constexpr double negligible = 1e-14;
+    static constexpr double negligible = 1e-13;
 
     struct Step {
         int lineages = 1;
@@ -127,7 +127,12 @@ private:
     /// Takes one step towards the age, with more entries until the last stays negligible.
     void advance(Step& step, double age, std::vector<double>& values) {
         step.old = step.young;
-        const double tilt = std::max(1e-3, 1 - m_sampling * std::exp(-m_rates.extinction * step.old));
+        const double slowest = std::min(m_rates.initial, m_rates.speciationAt(m_tree.tipCount() / m_sampling +
+                                                                              static_cast<double>(values.size()) / 2));
+        const double net = (slowest - m_rates.extinction) * step.old;
+        const double seen =
+            1 / (std::exp(-net) / m_sampling + slowest * step.old * (net == 0 ? 1 : -std::expm1(-net) / net));
+        const double tilt = std::max(1e-3, 1 - seen);
         tiltBy(values, tilt / std::exchange(step.tilt, tilt));
         step.start = values;
         const auto held = static_cast<double>(values.size());
@@ -139,7 +144,7 @@ private:
         for (double margin = 6 + births + 6 * std::sqrt(births);; margin *= 2) {
             const double size = std::min(room, std::ceil(held + margin));
             fillMatrix(step, static_cast<std::size_t>(size));
-            const double leaving = -std::ranges::min(m_matrix.diagonal);
+            const double leaving = std::abs(std::ranges::min(m_matrix.diagonal));
             step.young = young = std::max(young, step.old - 100 / leaving);
             values = step.start;
             values.resize(m_matrix.diagonal.size());
@@ -222,6 +227,7 @@ double diversityLoglik(const DatedTree& tree, double sampling, bool conditioned,
     if ((rates.initial + rates.extinction) * tree.crownAge() > mostEvents || !(rates.capacity > 0)) {
         return -HUGE_VAL;
     }
+
     const double loglik = UnseenSpecies(tree, sampling, rates).run(false);
     if (!conditioned || !std::isfinite(loglik)) {
         return loglik + std::log(rates.speciationAt(1));
