@@ -2,7 +2,10 @@
 
 #include "io/words.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cmath>
 
 namespace ramify {
 namespace {
@@ -34,6 +37,21 @@ std::string tableRow(const std::vector<std::string>& cells, char separator) {
     }
     row += '\n';
     return row;
+}
+
+std::string csvOf(const std::vector<std::vector<std::string>>& rows) {
+    std::string text;
+    for (const std::vector<std::string>& row : rows) {
+        text += tableRow(row);
+    }
+    return text;
+}
+
+std::string exactNumber(double value) {
+    if (std::isinf(value)) {
+        return value > 0 ? "Inf" : "-Inf";
+    }
+    return std::isnan(value) ? "NA" : fmt::format("{}", value);
 }
 
 } // namespace ramify

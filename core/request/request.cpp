@@ -4,7 +4,7 @@
 #include "phylogeny/inference/inference.h"
 #include "phylogeny/summary/summary_files.h"
 #include "pipeline/description.h"
-#include "rates/analysis/annotated_tree.h"
+#include "rates/analysis/rate_files.h"
 #include "rates/analysis/result_json.h"
 #include "rates/neural/card.h"
 #include "rates/neural/module.h"
@@ -107,10 +107,11 @@ std::map<std::string, std::string> Result::files() const {
     const SampleSummary* summary = std::get_if<SampleSummary>(&findings);
     if (const auto* pipeline = std::get_if<PipelineResult>(&findings)) {
         files = {{sampleFileName, pipeline->inference.trees}, {fitFileName, pipeline->inference.savedFit}};
+        files.merge(pipeline->rates ? rateFiles(*pipeline->rates) : decltype(files)());
         summary = pipeline->summary ? &*pipeline->summary : nullptr;
     }
-    if (const auto* rates = std::get_if<RatesResult>(&findings); rates != nullptr && rates->painted() != nullptr) {
-        files[annotatedTreeFileName] = annotatedNexus(rates->painted()->dataset, *rates->painted()->nodeHistory());
+    if (const auto* rates = std::get_if<RatesResult>(&findings)) {
+        files = rateFiles(*rates);
     }
     if (summary != nullptr) {
         files[summaryTreeFileName] = summaryNexus(*summary);

@@ -2,7 +2,6 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "data/tip_names.h"
-#include "numeric/statistics.h"
 
 namespace ramify {
 namespace {
@@ -18,23 +17,18 @@ std::vector<double> meansOf(const AgeGrid& grid, const RateCurves& curves) {
     return {birth, death, birth - death};
 }
 
-void addEach(std::vector<double>& sums, const std::vector<double>& values) {
-    sums.resize(values.size());
-    std::ranges::transform(sums, values, sums.begin(), std::plus());
-}
-
-/// This sums the maps of equally weighted draws.
+/// This is a weighted sum of the maps of draws.
 class Average {
 public:
     explicit Average(const DatedTree& tree)
-        : m_tree(tree), m_grid(tree),
-          m_leastRate(1e-3 * tree.tipCount() / tree.totalLength()), m_shared{std::vector<double>(AgeGrid::size),
-                                                                             std::vector<double>(AgeGrid::size)},
+        : m_tree(tree), m_grid(tree), m_leastRate(leastRateOn(tree)), m_shared{std::vector<double>(AgeGrid::size),
+                                                                               std::vector<double>(AgeGrid::size)},
           m_tipLogs(tree.tipCount()) {}
 
-    // The maps are made in waves, so that few are held at once and they are summed in one order.
-    void add(const Likelihood& likelihood, const std::vector<std::vector<double>>& draws, std::uint64_t seed,
-             const Job& job) {
+    /// The draws share the weight. Their maps are made in waves, so that few are held at once and they are summed in
+    /// one order.
+    void add(const Likelihood& likelihood, const std::vector<std::vector<double>>& draws, double weight,
+             std::uint64_t seed, const Job& job) {
         constexpr std::size_t block = 4;
         const std::size_t wave = block * std::clamp(200'000 / m_tree.tipCount(), 2, 64);
         for (std::size_t first = 0; first < draws.size(); first += wave) {
@@ -46,7 +40,8 @@ public:
                 blocks[index] = likelihood.rateMaps({&draws[begin], std::min(block, draws.size() - begin)}, random);
             });
             for (std::vector<RateMap>& maps : blocks) {
-                std::ranges::for_each(maps, [this](RateMap& map) { addMap(map); });
+                std::ranges::for_each(maps,
+                                      [&](RateMap& map) { addMap(map, weight / static_cast<double>(draws.size())); });
             }
         }
         if (m_drawn.empty()) {
@@ -57,86 +52,94 @@ public:
     }
 
     std::vector<Marginal> means() const {
-        std::vector<std::vector<double>> rows(m_drawn.size());
-        std::ranges::transform(m_drawn, rows.begin(),
-                               [&](const RateCurves& curves) { return meansOf(m_grid, curves); });
-        const auto count = static_cast<double>(rows.size());
-        const std::vector weights(rows.size(), 1 / count);
         std::vector<Marginal> marginals;
         for (const Quantity& mean : meanRates()) {
-            marginals.push_back(WeightedValues(rows, marginals.size(), weights).marginal(count / 2, mean.reachesZero));
+            const WeightedValues values =
+                over([&](const RateCurves& each) { return meansOf(m_grid, each)[marginals.size()]; });
+            marginals.push_back(values.marginal(static_cast<double>(m_drawn.size()) / 2, mean.reachesZero));
         }
         return marginals;
     }
 
     AveragedRates result() && {
-        const auto count = static_cast<double>(m_drawn.size());
         AveragedRates rates{
             .history = sharedHistory(m_tree, m_grid, m_shared), .means = means(), .draws = m_drawn.size()};
         for (const auto list : branchLists) {
-            addEach(m_own.*list, rates.history.*list);
-            std::ranges::transform(m_own.*list, (rates.history.*list).begin(), [&](double sum) { return sum / count; });
+            addEach(m_own.*list, rates.history.*list, 1);
+            std::ranges::transform(m_own.*list, (rates.history.*list).begin(),
+                                   [&](double sum) { return sum / m_weight; });
         }
         for (int point = 0; point < AgeGrid::size; point += 2) {
-            const auto births = sortedOver(m_drawn, [&](const RateCurves& each) { return each.speciation[point]; });
-            const auto deaths = sortedOver(m_drawn, [&](const RateCurves& each) { return each.extinction[point]; });
+            const WeightedValues births = over([&](const RateCurves& each) { return each.speciation[point]; });
+            const WeightedValues deaths = over([&](const RateCurves& each) { return each.extinction[point]; });
             rates.curves.push_back({m_grid.age(point),
-                                    quantileOfSorted(births, 0.5),
-                                    quantileOfSorted(deaths, 0.5),
-                                    {quantileOfSorted(births, 0.025), quantileOfSorted(births, 0.975)},
-                                    {quantileOfSorted(deaths, 0.025), quantileOfSorted(deaths, 0.975)}});
+                                    births.quantile(0.5),
+                                    deaths.quantile(0.5),
+                                    {births.quantile(0.025), births.quantile(0.975)},
+                                    {deaths.quantile(0.025), deaths.quantile(0.975)}});
         }
         for (NodeId tip = 0; tip < m_tree.tipCount(); ++tip) {
-            const double mean = (m_tipLogs[tip].sum + m_sharedLogs.sum) / count;
+            const double mean = (m_tipLogs[tip][0] + m_sharedLogs[0]) / m_weight;
             const double reach =
-                1.96 * std::sqrt(std::max(0.0, (m_tipLogs[tip].squares + m_sharedLogs.squares) / count - mean * mean));
-            const double speciation = rates.history.speciation[tip];
-            rates.tips.push_back(
-                {m_tree.label(tip),
-                 speciation,
-                 rates.history.extinction[tip],
-                 {std::min(speciation, std::exp(mean - reach)), std::max(speciation, std::exp(mean + reach))}});
+                1.96 * std::sqrt(std::max(0.0, (m_tipLogs[tip][1] + m_sharedLogs[1]) / m_weight - mean * mean));
+            rates.history.speciation[tip] = std::exp(mean);
+            rates.tips.push_back({m_tree.label(tip),
+                                  std::exp(mean),
+                                  rates.history.extinction[tip],
+                                  {std::exp(mean - reach), std::exp(mean + reach)}});
         }
         return rates;
     }
 
 private:
-    struct Moments {
-        double sum = 0;
-        double squares = 0;
-    };
+    using Moments = std::array<double, 2>;
 
-    void addLog(Moments& moments, double rate) const {
-        const double value = std::log(std::max(rate, m_leastRate));
-        moments.sum += value;
-        moments.squares += value * value;
+    static void addEach(std::vector<double>& sums, const std::vector<double>& values, double weight) {
+        sums.resize(values.size());
+        std::ranges::transform(sums, values, sums.begin(),
+                               [&](double sum, double value) { return sum + weight * value; });
     }
 
-    void addMap(RateMap& map) {
+    WeightedValues over(const std::function<double(const RateCurves&)>& number) const {
+        std::vector<std::vector<double>> rows(m_drawn.size());
+        std::vector<double> shares(m_drawn.size());
+        std::ranges::transform(m_drawn, rows.begin(),
+                               [&](const RateCurves& each) { return std::vector{number(each)}; });
+        std::ranges::transform(m_weights, shares.begin(), [&](double weight) { return weight / m_weight; });
+        return {rows, 0, shares};
+    }
+
+    void addMap(RateMap& map, double weight) {
         const RateCurves& drawn =
             m_drawn.emplace_back(map.drawn.speciation.empty() ? map.expected : std::move(map.drawn));
-        if (map.drawnTips.empty()) {
-            addEach(m_shared.speciation, map.expected.speciation);
-            addEach(m_shared.extinction, map.expected.extinction);
-            addLog(m_sharedLogs, drawn.speciation[0]);
+        const auto addMoments = [&](Moments& sums, const Moments& more) {
+            sums = {sums[0] + weight * more[0], sums[1] + weight * more[1]};
+        };
+        m_weight += m_weights.emplace_back(weight);
+        if (map.tipLogs.empty()) {
+            addEach(m_shared.speciation, map.expected.speciation, weight);
+            addEach(m_shared.extinction, map.expected.extinction, weight);
+            const double logRate = std::log(std::max(drawn.speciation[0], m_leastRate));
+            addMoments(m_sharedLogs, {logRate, logRate * logRate});
             return;
         }
         for (const auto list : branchLists) {
-            addEach(m_own.*list, map.nodes.*list);
+            addEach(m_own.*list, map.nodes.*list, weight);
         }
         for (NodeId tip = 0; tip < m_tree.tipCount(); ++tip) {
-            addLog(m_tipLogs[tip], map.drawnTips[tip]);
+            addMoments(m_tipLogs[tip], map.tipLogs[tip]);
         }
     }
 
     const DatedTree& m_tree;
     AgeGrid m_grid;
-    /// A full clade has no speciation, which has no logarithm.
     double m_leastRate;
     std::vector<RateCurves> m_drawn;
+    std::vector<double> m_weights;
+    double m_weight = 0;
     /// These are sums over the draws in which lineages share their rates, and over those in which each has its own.
     RateCurves m_shared;
-    Moments m_sharedLogs;
+    Moments m_sharedLogs{};
     NodeHistory m_own;
     std::vector<Moments> m_tipLogs;
 };
@@ -187,12 +190,13 @@ AveragedRates averageRates(const DatedTree& tree, const std::vector<WeightedFit>
     std::vector<Marginal> firstMeans;
     double done = 0;
     for (const auto& [likelihood, fit, weight] : models) {
-        if (weight >= negligible) {
+        if (weight >= negligible || firstMeans.empty()) {
             const Job part = job.part(done, std::min(1.0, done + weight), "Averaging the rates");
             done += weight;
             seed = deriveSeed(seed, 1);
-            average.add(likelihood, drawFromPosterior(likelihood, fit, std::lround(weight * draws), seed, part.quiet()),
-                        seed, part);
+            const std::size_t count =
+                std::max<std::size_t>(std::lround(weight * draws), firstMeans.empty() ? fewestDraws : 0);
+            average.add(likelihood, drawFromPosterior(likelihood, fit, count, seed, part.quiet()), weight, seed, part);
             firstMeans = firstMeans.empty() ? average.means() : firstMeans;
         }
     }

@@ -6,7 +6,7 @@ namespace ramify {
 
 struct TipRate {
     std::string tip{};
-    /// These are posterior means.
+    /// These are means over the posterior, the first on the logarithmic scale.
     double speciation = 0;
     double extinction = 0;
     /// This holds about 95% of the posterior of the speciation rate.
@@ -52,7 +52,7 @@ struct WeightedFit {
 };
 
 /// Draws from each model's posterior in proportion to its weight, `mostDraws` times in all or less on a large tree.
-/// The models are of the tree alone, and the heaviest comes first.
+/// The models are of the tree alone, and the best comes first.
 AveragedRates averageRates(const DatedTree& tree, const std::vector<WeightedFit>& models, std::size_t mostDraws,
                            std::uint64_t seed, const Job& job);
 

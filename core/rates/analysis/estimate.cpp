@@ -264,7 +264,7 @@ private:
 
         std::vector<WeightedFit> models;
         for (const ComparedModel& each : compared.comparison.models) {
-            models.push_back({compared.likelihoods[models.size()], each.fit, each.weight});
+            models.push_back({compared.likelihoods[models.size()], each.fit, compared.weights[models.size()]});
         }
         Posterior posterior = average(models, m_job.part(0.5, 0.75, "Averaging the rates"));
         if (wanted(Method::Posterior)) {

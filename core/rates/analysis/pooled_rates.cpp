@@ -29,11 +29,10 @@ std::vector<RatesAtAge> pooledCurves(const PooledTrees& trees, const std::vector
     return curves;
 }
 
-/// The interval has the mean and variance of the logarithm over all the trees that have the tip.
+/// Speciation has the mean and variance of the logarithm over all the trees that have the tip.
 std::vector<TipRate> pooledTips(const PooledTrees& trees, const std::vector<double>& weights) {
     struct Sums {
         double weight = 0;
-        double speciation = 0;
         double extinction = 0;
         double logs = 0;
         double squares = 0;
@@ -42,10 +41,9 @@ std::vector<TipRate> pooledTips(const PooledTrees& trees, const std::vector<doub
     for (std::size_t tree = 0; tree < trees.size(); ++tree) {
         for (const TipRate& tip : trees[tree]->tipRates) {
             const double high = std::log(tip.interval.high);
-            const double low = std::max(high - 20, std::log(tip.interval.low));
+            const double low = std::log(tip.interval.low);
             Sums& each = sums[tip.tip];
             each.weight += weights[tree];
-            each.speciation += weights[tree] * tip.speciation;
             each.extinction += weights[tree] * tip.extinction;
             each.logs += weights[tree] * (low + high) / 2;
             each.squares += weights[tree] * (std::pow((low + high) / 2, 2) + std::pow((high - low) / 3.92, 2));
@@ -55,10 +53,8 @@ std::vector<TipRate> pooledTips(const PooledTrees& trees, const std::vector<doub
     for (const auto& [name, each] : sums) {
         const double mean = each.logs / each.weight;
         const double reach = 1.96 * std::sqrt(std::max(0.0, each.squares / each.weight - mean * mean));
-        tips.push_back({name,
-                        each.speciation / each.weight,
-                        each.extinction / each.weight,
-                        {std::exp(mean - reach), std::exp(mean + reach)}});
+        tips.push_back(
+            {name, std::exp(mean), each.extinction / each.weight, {std::exp(mean - reach), std::exp(mean + reach)}});
     }
     return tips;
 }

@@ -205,6 +205,12 @@ TreeComparison compareTreeModels(const DatedTree& tree, const Sampling& sampling
         found.comparison.models.push_back(contest.models[index]);
         found.likelihoods.push_back(contest.likelihoods[index]);
     }
+    std::vector<ComparedModel> handicapped = found.comparison.models;
+    for (ComparedModel& model : handicapped) {
+        model.aicc += (model.info.timeDependent ? timeLead : 0) + (model.info.recentDip ? timeLead : 0);
+    }
+    setWeights(handicapped);
+    std::ranges::transform(handicapped, std::back_inserter(found.weights), &ComparedModel::weight);
     found.comparison.variation = variationOf(found.comparison.models);
     found.comparison.sentence = variationInWords(*found.comparison.variation);
     return found;

@@ -9,6 +9,9 @@ struct TreeComparison {
     Comparison comparison{};
     std::vector<Likelihood> likelihoods{};
     Notes notes{};
+    /// Rates are averaged with these weights. They are the Akaike weights once each model has paid, for change through
+    /// time and for a dip, the lead that support for it takes.
+    std::vector<double> weights{};
 };
 
 /// With fewer tips, only constant rates are fitted.

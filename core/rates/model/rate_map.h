@@ -66,11 +66,16 @@ struct RateMap {
     RateCurves expected{};
     /// These are the rates of one history of what is hidden, drawn given the tree. They are empty if nothing is hidden.
     RateCurves drawn{};
-    /// The next two are empty where all lineages share their rates. The second has each tip's speciation rate in the
-    /// drawn history.
+    /// The next two are empty where all lineages share their rates. The second has for each tip the expected logarithm
+    /// of its speciation rate, and the expected square of that.
     NodeHistory nodes{};
-    std::vector<double> drawnTips{};
+    std::vector<std::array<double, 2>> tipLogs{};
 };
+
+/// A slower rate counts as this in a logarithm, since the tree cannot tell it from 0.
+inline double leastRateOn(const DatedTree& tree) {
+    return 0.02 * tree.tipCount() / tree.totalLength();
+}
 
 /// Gives each node and branch the rates that all lineages share.
 NodeHistory sharedHistory(const DatedTree& tree, const AgeGrid& grid, const RateCurves& curves);

@@ -137,10 +137,14 @@ public:
         for (RateMap& map : maps) {
             const std::vector<double> zeros(m_tree.nodeCount());
             map.nodes = {{}, zeros, zeros, zeros, zeros, zeros, zeros, zeros};
-            map.drawnTips.resize(m_tree.tipCount());
+            map.tipLogs.resize(m_tree.tipCount());
         }
         for (auto& sums : m_curves) {
             std::fill_n(sums, AgeGrid::size, all(0));
+        }
+        const Lanes least = all(leastRateOn(m_tree));
+        for (int each = 0; each < m_rates.size; ++each) {
+            m_logRates[each] = hn::Log(Tag(), hn::Max(m_rates.speciation[each], least));
         }
         Lanes outside[maxClasses];
         Lanes drawn[maxClasses];
@@ -189,16 +193,22 @@ private:
     void keepNode(NodeId node, const Point& point, const Lanes* partials, const Lanes* outside) {
         keep(&NodeHistory::speciation, node, point.rates[0]);
         keep(&NodeHistory::extinction, node, point.rates[1]);
-        const auto drawn = eachLane(m_tree.isTip(node) ? point.rates[2] : point.drawnClass);
-        if (m_tree.isTip(node)) {
-            for (std::size_t lane = 0; lane < m_count; ++lane) {
-                m_maps[lane].drawnTips[node] = drawn[lane];
+        if (!m_tree.isTip(node)) {
+            m_drawnClasses[node] = eachLane(point.drawnClass);
+            for (int each = 0; each < m_rates.size; ++each) {
+                partialsOf(node)[each] = partials[each] * outside[each];
             }
             return;
         }
-        m_drawnClasses[node] = drawn;
+        Lanes logs = all(0);
+        Lanes squares = all(0);
         for (int each = 0; each < m_rates.size; ++each) {
-            partialsOf(node)[each] = partials[each] * outside[each];
+            const Lanes term = partials[each] * outside[each] * m_logRates[each];
+            logs = logs + term;
+            squares = hn::MulAdd(term, m_logRates[each], squares);
+        }
+        for (std::size_t lane = 0; lane < m_count; ++lane) {
+            m_maps[lane].tipLogs[node] = {eachLane(logs)[lane], eachLane(squares)[lane]};
         }
     }
 
@@ -329,6 +339,7 @@ private:
     std::vector<std::array<double, lanes>> m_drawnClasses;
     /// These are sums over the lineages at each age of the grid, in the order of a point's rates.
     Lanes m_curves[4][AgeGrid::size];
+    Lanes m_logRates[maxClasses];
     std::array<int, AgeGrid::size> m_lineages{};
 };
 

@@ -75,6 +75,9 @@ std::vector<LegendEntry> keyEntries(const Figure& figure) {
     if (figure.tree && figure.treeStyle.ageBars && !figure.tree->ageBars.empty()) {
         entries.push_back({"95% interval of the age", {.colour = ageBarColour, .width = 5}});
     }
+    if (figure.tree && !figure.tree->shifts.empty()) {
+        entries.push_back({"Shift in rates", shiftStyle()});
+    }
     entries.insert(entries.end(), figure.legend.begin(), figure.legend.end());
     return entries;
 }

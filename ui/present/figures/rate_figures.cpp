@@ -122,8 +122,9 @@ std::vector<QPointF> densityOutline(const Marginal& marginal) {
     return outline;
 }
 
-QColor modelColour(bool traitDependent) {
-    return traitDependent ? inkColour : uncertainColour;
+/// A model stands out if it lets the trait matter or, without a trait, if it lets lineages differ.
+QColor modelColour(bool standsOut) {
+    return standsOut ? inkColour : uncertainColour;
 }
 
 Panel modelBars(const std::vector<ComparedModel>& models, const char* label, double ComparedModel::*share) {
@@ -134,7 +135,8 @@ Panel modelBars(const std::vector<ComparedModel>& models, const char* label, dou
         const auto row = static_cast<double>(panel.series.size());
         // A sliver stays, so that the colour of a model without weight can be seen.
         panel.series.push_back(
-            box(0, std::max(model.*share, 0.003), row - 0.32, row + 0.32, modelColour(model.info.traitDependent)));
+            box(0, std::max(model.*share, 0.003), row - 0.32, row + 0.32,
+                modelColour(model.info.traitDependent || (model.info.maxStates == 0 && model.info.hiddenClasses > 1))));
     }
     return panel;
 }
@@ -217,9 +219,14 @@ Figure throughTimeFigure(const EstimateResult& result) {
     Figure figure{
         .name = "rates_through_time",
         .title = "Rates through time",
-        .caption = fmt::format("The headline estimates with their 95% intervals, {}. A band that reaches the top has "
-                               "no upper end. Any dashed line marks the age that was given for a mass extinction.",
-                               rateUnit(unit)),
+        .caption =
+            std::ranges::any_of(result.quantities, [](const Quantity& each) { return each.ages.has_value(); })
+                ? fmt::format("The headline estimates with their 95% intervals, {}. A band that reaches the top has "
+                              "no upper end. Any dashed line marks the age that was given for a mass extinction.",
+                              rateUnit(unit))
+                : fmt::format("The mean over the lineages of the tree at each age, {}, as posterior medians with 95% "
+                              "intervals. Where lineages differ, the mean also rises as the faster ones multiply.",
+                              rateUnit(unit)),
         .columns = 2};
     for (const auto& [title, rate, interval] :
          {std::tuple("Speciation", &RatesAtAge::speciation, &RatesAtAge::speciationInterval),
@@ -248,10 +255,43 @@ Figure throughTimeFigure(const EstimateResult& result) {
     return figure;
 }
 
+Figure congruenceFigure(const Congruence& congruence, const std::string& timeUnit) {
+    Figure figure{
+        .name = "congruent_histories",
+        .title = "Histories that fit equally well",
+        .caption = fmt::format(
+            "Each colour is a history with the same likelihood as the fit of the model {}, on this tree and any "
+            "other. They share the pulled speciation rate, at which the lineages of the tree itself split, and "
+            "nothing else. Rates are {}, and any lack of young species counts here as slow speciation.",
+            congruence.model, rateUnit(timeUnit)),
+        .columns = 3,
+        .panels = {{.title = "Pulled speciation"}, {.title = "Speciation"}, {.title = "Extinction"}}};
+    const auto draw = [&](Panel& panel, const std::vector<double>& rates, const Style& style) {
+        Series& series = panel.series.emplace_back(Series{.style = style});
+        std::ranges::transform(congruence.ages, rates, std::back_inserter(series.points),
+                               [](double age, double rate) { return QPointF(age, rate); });
+    };
+    draw(figure.panels[0], congruence.pulled, {.colour = inkColour, .width = 2});
+    for (const Congruence::History& history : congruence.histories) {
+        const Style style{.colour = stateColour(static_cast<int>(figure.legend.size()))};
+        figure.legend.push_back({history.title, style});
+        draw(figure.panels[1], history.speciation, style);
+        draw(figure.panels[2], history.extinction, style);
+    }
+    for (Panel& panel : figure.panels) {
+        fitAxes(panel);
+        panel.x = ageAxis(congruence.ages.back(), timeUnit);
+        panel.y = axisAround({0, panel.y.high}, "");
+    }
+    return figure;
+}
+
 Figure modelsFigure(const Comparison& comparison, bool pooled) {
     const std::vector<LegendEntry> legend{
-        {"The trait affects diversification", markerStyle(modelColour(true), Marker::Swatch)},
-        {"The trait has no effect", markerStyle(modelColour(false), Marker::Swatch)}};
+        {comparison.variation ? "Rates differ among lineages" : "The trait affects diversification",
+         markerStyle(modelColour(true), Marker::Swatch)},
+        {comparison.variation ? "All lineages share their rates" : "The trait has no effect",
+         markerStyle(modelColour(false), Marker::Swatch)}};
     if (!pooled) {
         return {.name = "model_weights",
                 .title = "Model weights",

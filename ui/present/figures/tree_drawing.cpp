@@ -31,6 +31,10 @@ TraitColumn traitColumn(const std::string& name, const TipStates& states, int fi
     return column;
 }
 
+Style shiftStyle() {
+    return {.colour = alertColour, .line = Qt::NoPen, .marker = Marker::Diamond, .markerSize = 11};
+}
+
 QColor supportColour(double support) {
     if (support >= 0.95) {
         return inkColour;

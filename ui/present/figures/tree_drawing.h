@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/fields.h"
+#include "present/figures/figure.h"
 #include "tree/tip_states.h"
 #include "tree/tree.h"
 
@@ -55,8 +56,10 @@ struct TreeDrawing {
     std::string valueName{};
     std::vector<double> values{};
     std::vector<TraitColumn> traits{};
+    /// The branches above these nodes, which are in ascending order, carry the mark of a shift.
+    std::vector<NodeId> shifts{};
 
-    RAMIFY_FIELDS(tree, scale, unit, ages, ageBars, supports, branchColours, valueName, values, traits)
+    RAMIFY_FIELDS(tree, scale, unit, ages, ageBars, supports, branchColours, valueName, values, traits, shifts)
 };
 
 TreeDrawing drawingOf(const DatedTree& tree, const std::string& timeUnit);
@@ -64,6 +67,8 @@ TreeDrawing drawingOf(const DatedTree& tree, const std::string& timeUnit);
 /// Tips that are unknown or ambiguous share a last, grey state. The colours start at stateColour(`firstColour`), so
 /// that several columns can be told apart.
 TraitColumn traitColumn(const std::string& name, const TipStates& states, int firstColour = 0);
+
+Style shiftStyle();
 
 /// The colour of a node's dot.
 QColor supportColour(double support);

@@ -43,7 +43,8 @@ Figure ancestralStatesFigure(const Dataset& dataset, const std::vector<std::vect
 }
 
 void addRateFigure(std::vector<Figure>& figures, const Dataset& dataset, const std::string& name,
-                   const std::string& rate, const std::vector<double>& values) {
+                   const std::string& rate, const std::vector<double>& values, const std::vector<NodeId>& shifts,
+                   const char* caption) {
     const double low = *std::min_element(values.begin(), values.end());
     const double high = *std::max_element(values.begin(), values.end());
     // The full ramp over a negligible range would show differences that are not there.
@@ -53,16 +54,16 @@ void addRateFigure(std::vector<Figure>& figures, const Dataset& dataset, const s
     TreeDrawing drawing = drawingWithStates(dataset);
     drawing.valueName = rate;
     drawing.values = values;
+    drawing.shifts = shifts;
     for (const double value : values) {
         drawing.branchColours.push_back(rampColour(inSteps((value - low) / (high - low), 32)).rgb());
     }
-    figures.push_back(treeFigure(
-        {.name = name,
-         .title = rate + " across the tree",
-         .caption = "Each branch has the colour of the rate at its younger end. The bar at the tips shows their "
-                    "states.",
-         .colourBar = ColourBar{fmt::format("{} {}", rate, rateUnit(dataset.settings.timeUnit)), low, high}},
-        std::move(drawing)));
+    figures.push_back(
+        treeFigure({.name = name,
+                    .title = rate + " across the tree",
+                    .caption = caption,
+                    .colourBar = ColourBar{fmt::format("{} {}", rate, rateUnit(dataset.settings.timeUnit)), low, high}},
+                   std::move(drawing)));
 }
 
 } // namespace
@@ -113,17 +114,26 @@ Figure lineagesFigure(const Dataset& dataset) {
                         .height = 220}}};
 }
 
-std::vector<Figure> historyFigures(const Dataset& dataset, const NodeHistory& history) {
+std::vector<Figure> historyFigures(const Dataset& dataset, const NodeHistory& history,
+                                   const std::vector<RateShift>& shifts) {
     std::vector<Figure> figures;
     if (history.stateProbabilities.size() > 1) {
         figures.push_back(ancestralStatesFigure(dataset, history.stateProbabilities));
     }
     if (!history.speciation.empty()) {
-        std::vector<double> net(history.speciation.size());
-        std::transform(history.speciation.begin(), history.speciation.end(), history.extinction.begin(), net.begin(),
-                       std::minus<>());
-        addRateFigure(figures, dataset, "speciation_tree", "Speciation", history.speciation);
-        addRateFigure(figures, dataset, "net_diversification_tree", "Net diversification", net);
+        const bool along = !history.branchSpeciation.empty();
+        const std::vector<double>& speciation = along ? history.branchSpeciation : history.speciation;
+        std::vector<double> net = along ? history.branchExtinction : history.extinction;
+        std::ranges::transform(speciation, net, net.begin(), std::minus());
+        std::vector<NodeId> nodes(shifts.size());
+        std::ranges::transform(shifts, nodes.begin(), &RateShift::node);
+        std::ranges::sort(nodes);
+        const char* caption =
+            along
+                ? "Each branch has the colour of the posterior mean rate along it."
+                : "Each branch has the colour of the rate at its younger end. The bar at the tips shows their states.";
+        addRateFigure(figures, dataset, "speciation_tree", "Speciation", speciation, nodes, caption);
+        addRateFigure(figures, dataset, "net_diversification_tree", "Net diversification", net, nodes, caption);
     }
     return figures;
 }

@@ -3,7 +3,7 @@
 #include "data/dataset.h"
 #include "present/figures/figure.h"
 #include "present/figures/tree_drawing.h"
-#include "rates/analysis/comparison.h"
+#include "rates/analysis/estimate.h"
 
 namespace ramify {
 
@@ -18,6 +18,7 @@ Figure treeFigure(const Tree& tree, const TipStates& states, bool dated, const s
 Figure lineagesFigure(const Dataset& dataset);
 
 /// The tree painted by ancestral state, and by each rate that varies across it.
-std::vector<Figure> historyFigures(const Dataset& dataset, const NodeHistory& history);
+std::vector<Figure> historyFigures(const Dataset& dataset, const NodeHistory& history,
+                                   const std::vector<RateShift>& shifts = {});
 
 } // namespace ramify

@@ -193,6 +193,12 @@ void TreePainter::paintNodes(QPainter& painter, const TreeProjection& projection
         }
         const double pitch = projection.pixelsPerRow(place.depth);
         const QPointF centre = projection.at(depthWithin(place.depth), place.row);
+        if (node != tree.root() && std::ranges::binary_search(m_drawing->shifts, node)) {
+            if (const double middle = (place.depth + m_layout[tree.parents[node]].depth) / 2;
+                depthWithin(middle) == middle) {
+                paintMarks(painter, m_look, QPolygonF(1, projection.at(middle, place.row)), shiftStyle());
+            }
+        }
         // Marks on every small clade of a dense tree would hide it.
         if (place.rows() * projection.pixelsPerRow(window.far) < 7) {
             return;

@@ -8,6 +8,11 @@ namespace ramify {
 namespace {
 
 std::string verdictWord(const EstimateResult& result) {
+    if (result.isAveraged()) {
+        const Comparison::Variation& variation = result.comparison.value().variation.value();
+        return fmt::format("time: {}; lineages: {}", verdictName(variation.time.verdict),
+                           verdictName(variation.lineages.verdict));
+    }
     if (result.comparison) {
         return verdictName(result.comparison->verdict);
     }
@@ -20,10 +25,12 @@ ResultTable treesTable(const std::vector<RatesPart>& trees) {
                       .shown = {{"Tree", "Tips", "Sampling", "Model", "Headline", "Trait effect", "Warnings"}}};
     for (const RatesPart& tree : trees) {
         if (const auto& result = tree.result) {
-            table.shown.push_back({partTitle(tree), std::to_string(result->tips),
-                                   describeSampling(result->dataset.states, result->sampling),
-                                   result->model.value().title, methodTitle(result->headline), verdictWord(*result),
-                                   std::to_string(result->warnings.size())});
+            table.shown[0][5] = result->isAveraged() ? "Variation" : table.shown[0][5];
+            table.shown.push_back(
+                {partTitle(tree), std::to_string(result->tips),
+                 describeSampling(result->dataset.states, result->sampling) + describeClades(result->clades),
+                 result->model.value().title, methodTitle(result->headline), verdictWord(*result),
+                 std::to_string(result->warnings.size())});
         } else {
             table.marked.insert(table.shown.size());
             table.shown.push_back({partTitle(tree), "", "", "not analysed", "", "", ""});

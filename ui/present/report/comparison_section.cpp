@@ -1,3 +1,4 @@
+#include "base/wording.h"
 #include "present/figures/rate_figures.h"
 #include "present/figures/tree_figures.h"
 #include "present/figures/wording.h"
@@ -27,11 +28,23 @@ std::vector<std::string> exactModel(const ComparedModel& model, bool wins, bool 
     return row;
 }
 
+/// This says what a model lets the rates depend on.
+std::string claimOf(const ModelInfo& model) {
+    if (model.maxStates > 0) {
+        return model.traitDependent ? "yes" : "no";
+    }
+    std::vector<std::string> claims(model.hiddenClasses > 1 ? 1 : 0, "lineage");
+    claims.insert(claims.end(), model.timeDependent ? 1 : 0, model.driver.empty() ? "time" : model.driver);
+    return claims.empty() ? "nothing" : joined(claims);
+}
+
 ResultTable fittedRatesTable(const Dataset& dataset, const Comparison& comparison) {
     ResultTable table{.name = "model_rates",
                       .title = "Rates of each model",
-                      .caption = fmt::format("By maximum likelihood, {}. h1, h2 and so on are hidden classes.",
-                                             rateUnit(dataset.settings.timeUnit)),
+                      .caption =
+                          fmt::format("By maximum likelihood, {}. {}", rateUnit(dataset.settings.timeUnit),
+                                      comparison.variation ? "Choose a model to get intervals for its parameters."
+                                                           : "h1, h2 and so on are hidden classes."),
                       .shown = {{"Model", "Parameter", "Meaning", "Estimate"}},
                       .exact = {{"model", "parameter", "value", "at_bound", "unit"}}};
     for (const ComparedModel& model : comparison.models) {
@@ -62,6 +75,11 @@ ResultTable treeModelsTable(const std::vector<RatesPart>& trees) {
         const std::vector<ComparedModel>& models = tree.result->comparison->models;
         table.shown.push_back({std::to_string(tree.index + 1), models[0].info.title, fixedOrDash(models[0].weight, 3),
                                verdictName(tree.result->verdict())});
+        if (const auto& variation = tree.result->comparison->variation) {
+            table.shown[0] = {"Tree", "Model", "Weight", "Through time", "Among lineages"};
+            table.shown.back().back() = verdictName(variation->time.verdict);
+            table.shown.back().push_back(verdictName(variation->lineages.verdict));
+        }
         for (const ComparedModel& model : models) {
             table.exact.push_back(exactTreeRow(tree, exactModel(model, true, true)));
         }
@@ -77,7 +95,8 @@ ResultTable modelsTable(const Comparison& comparison, bool pooled) {
                       .title = pooled ? "Models, by how often they win" : "Models, the best first",
                       .caption = fmt::format("A lower AICc is better. k is the number of free parameters.{}",
                                              pooled ? " All but the wins are means over the trees." : ""),
-                      .shown = {{"Model", "Trait effect", "ln L", "k", "AICc", pooled ? "Wins" : "ΔAICc", "Weight"}},
+                      .shown = {{"Model", comparison.variation ? "Rates vary with" : "Trait effect", "ln L", "k",
+                                 "AICc", pooled ? "Wins" : "ΔAICc", "Weight"}},
                       .exact = {modelColumns(pooled, pooled || classification)},
                       .marked = {1}};
     if (classification) {
@@ -88,8 +107,8 @@ ResultTable modelsTable(const Comparison& comparison, bool pooled) {
     }
     for (const ComparedModel& model : comparison.models) {
         table.shown.push_back(
-            {model.info.title, model.info.traitDependent ? "yes" : "no", fixedOrDash(model.loglik, 2),
-             std::to_string(model.parameterCount), fixedOrDash(model.aicc, 1),
+            {model.info.title, claimOf(model.info), fixedOrDash(model.loglik, 2), std::to_string(model.parameterCount),
+             fixedOrDash(model.aicc, 1),
              pooled ? shownPercent(model.wins) : fixedOrDash(model.aicc - comparison.models.front().aicc, 1),
              fixedOrDash(model.weight, 3), fixedOrDash(model.classifier, 3)});
         table.shown.back().resize(table.shown[0].size());
@@ -104,6 +123,9 @@ Section comparisonSection(const RatesResult& rates, const Comparison& comparison
     Section section{Section::Topic::Comparison,
                     "Does the trait affect diversification?",
                     {Paragraph{comparison.sentence, Paragraph::Tone::Lead}}};
+    if (comparison.variation) {
+        section = {Section::Topic::Result, "The models that were compared"};
+    }
     if (pooled && !result.model) {
         section.blocks.emplace_back(Paragraph{result.answer.back()});
     }
@@ -119,6 +141,9 @@ Section comparisonSection(const RatesResult& rates, const Comparison& comparison
         section.blocks.emplace_back(std::move(figure));
     }
     section.blocks.emplace_back(fittedRatesTable(result.dataset, comparison));
+    if (!comparison.history.speciation.empty()) {
+        section.blocks.emplace_back(tipRatesTable(result));
+    }
     return section;
 }
 

@@ -51,19 +51,8 @@ bool Document::covers(Section::Topic topic) const {
     return std::ranges::count(sections, topic, &Section::topic) > 0;
 }
 
-std::string exactNumber(double value) {
-    if (std::isinf(value)) {
-        return value > 0 ? "Inf" : "-Inf";
-    }
-    return std::isnan(value) ? "NA" : fmt::format("{}", value);
-}
-
 std::string csvText(const ResultTable& table) {
-    std::string text;
-    for (const std::vector<std::string>& row : table.exact.empty() ? table.shown : table.exact) {
-        text += tableRow(row);
-    }
-    return text;
+    return csvOf(table.exact.empty() ? table.shown : table.exact);
 }
 
 } // namespace ramify

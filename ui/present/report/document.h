@@ -3,6 +3,7 @@
 #include "base/checksum.h"
 #include "base/fields.h"
 #include "base/remark.h"
+#include "io/table_writer.h"
 #include "present/figures/figure.h"
 
 #include <filesystem>
@@ -90,9 +91,6 @@ struct Document {
 
 /// The document's own sections, then those of its provenance.
 std::vector<Section> reportSections(const Document& document);
-
-/// Every digit, with R's names for the values that are not finite.
-std::string exactNumber(double value);
 
 std::string csvText(const ResultTable& table);
 

@@ -20,6 +20,11 @@ Document assessmentDocument(const Assessment& assessment, const Presentation& vi
 Document trainingDocument(const Training& training, const TrainingRequest& request);
 
 Section comparisonSection(const RatesResult& rates, const Comparison& comparison, const Presentation& view);
+/// These show where and when the rates of a tree alone vary. There are none for constant rates or for a trait.
+std::vector<Block> variationBlocks(const RatesResult& rates);
+Section congruenceSection(const RatesResult& rates, const Congruence& congruence);
+/// The result has tip rates of its own, or else a history.
+ResultTable tipRatesTable(const EstimateResult& result);
 std::vector<Section> checkSections(const RatesResult& rates, const EstimateSettings& settings,
                                    const Presentation& view);
 /// Returns how many trees of a sample were compared with simulations from their fits.

@@ -1,5 +1,6 @@
 #include "base/wording.h"
 #include "present/report/documents.h"
+#include "rates/analysis/variation.h"
 
 #include <algorithm>
 #include <set>
@@ -47,12 +48,16 @@ std::string dataMethods(const RatesResult& rates, const std::string& version) {
         text += " Splits at one instant (polytomies and inner branches of length 0) were given random ages, down to "
                 "the next younger node.";
     }
-    if (rates.rangeOf([](const EstimateResult& tree) { return std::ranges::min(tree.sampling); }).low == 1) {
+    if (rates.rangeOf([](const EstimateResult& tree) { return std::ranges::min(tree.sampling); }).low == 1 &&
+        result.clades.empty()) {
         return text + " All living species of the clade were taken to be sampled.";
     }
     return text + fmt::format(" The sampling fraction was {}, and the tips were assumed to be a random sample of the "
                               "clade's living species{}.",
-                              rates.samplingInWords(), result.sampling.size() > 1 ? " in each state" : "");
+                              rates.samplingInWords(),
+                              result.sampling.size() > 1 ? " in each state"
+                              : result.clades.empty()    ? ""
+                                                         : " within each part of the tree");
 }
 
 std::string sampleMethods(const RatesResult& rates) {
@@ -107,7 +112,13 @@ std::string estimatorWords(Method method) {
 
 std::string rateMethods(const EstimateResult& result, const ModelInfo& model, const EstimateSettings& settings) {
     std::string text = fmt::format(" Parameters were estimated with the network {}.", model.title);
-    if (model.hasLikelihood) {
+    if (result.isAveraged()) {
+        text = fmt::format(" Likelihoods were conditioned {}. Rates through time, on branches and at tips were "
+                           "averaged over draws from each model's posterior, in proportion to its Akaike weight after "
+                           "a handicap of {} AICc units each for change through time and for a dip. Posterior rates "
+                           "are averaged likewise, and maximum-likelihood rates are those of the best model.",
+                           conditioningText(result, settings), timeLead);
+    } else if (model.hasLikelihood) {
         text = fmt::format(" Rates were estimated under the {} model ({}){}.{} The likelihood was conditioned {}.",
                            model.title, mentionsOf(model.citations),
                            settings.constraints.empty()
@@ -121,8 +132,24 @@ std::string rateMethods(const EstimateResult& result, const ModelInfo& model, co
                 estimatorWords(methods[place]);
     }
     text += '.';
+    if (model.hasVariation() && (model.hiddenClasses > 1 || model.name == "diversity") &&
+        std::ranges::count(methods, Method::MaximumLikelihood) > 0) {
+        text += " Mean rates over the branches have no profile in this model, and were given their credible intervals.";
+    }
+    if (!result.shifts.empty()) {
+        text += " A shift was reported where a branch had a Bayes factor of at least 10, and the probabilities of a "
+                "shift on it and the "
+                "branches next to it added up to a half.";
+    }
+    if (result.congruence) {
+        text += fmt::format(" Congruent histories were drawn after {}.", loucaAndPennell2020().mention);
+    }
     return result.posterior && std::ranges::count(methods, Method::Posterior) > 0
-               ? text + " The prior assumed the following. " + result.posterior->prior
+               ? text +
+                     (result.isAveraged() ? " The prior of the best model, which the others share as far as they have "
+                                            "its parameters, assumed the following. "
+                                          : " The prior assumed the following. ") +
+                     result.posterior->prior
                : text;
 }
 
@@ -133,13 +160,24 @@ std::string comparisonMethods(const Comparison& comparison, bool pooled) {
     for (const ComparedModel& model : comparison.models) {
         titles.push_back(model.info.title);
         append(citations, model.info.citations);
-        own += ownMethods(model.info);
+        // Of the many models of a tree alone, the best is described, and any that the user set up.
+        if (!comparison.variation) {
+            own += ownMethods(model.info);
+        } else if (!model.info.methods.empty() && (titles.size() == 1 || !model.info.options.empty())) {
+            own += fmt::format(" The model {} was as follows. {}", model.info.title, model.info.methods);
+        }
     }
     std::string text = fmt::format(
         " {} ({}) {} fitted by maximum likelihood and ranked by AICc, with the number of tips as the sample size.{}",
         titles.size() == 1 ? "The model " + titles[0] : "The models " + listed(titles, titles.size()),
         mentionsOf(citations), titles.size() == 1 ? "was" : "were", own);
-    if (comparison.verdict != Comparison::Verdict::Untested) {
+    if (comparison.variation) {
+        text += fmt::format(" To count as supported, change through time had to lead the best model without it by at "
+                            "least {} AICc units, "
+                            "and differences among lineages by {}{}. These leads were calibrated on simulated trees "
+                            "with constant rates.",
+                            timeLead, lineageLead, pooled ? ", on 90% of the trees" : "");
+    } else if (comparison.verdict != Comparison::Verdict::Untested) {
         text += fmt::format(" To count as supported, an effect of the trait had to lead the best model without one by "
                             "at least {} AICc units{}.",
                             decisiveLead, pooled ? ", on 90% of the trees" : "");
@@ -154,20 +192,21 @@ std::string methodsText(const RatesResult& rates, const EstimateSettings& settin
     const EstimateResult& result = rates.leading();
     const bool pooled = rates.scope == RatesResult::Scope::Sample;
     std::string text = dataMethods(rates, version) + (pooled ? sampleMethods(rates) : "");
+    text += result.isAveraged() ? comparisonMethods(result.comparison.value(), pooled) : "";
     text += result.model ? rateMethods(result, *result.model, settings) : "";
     if (result.model && pooled) {
         text += fmt::format(" Each pooled interval holds 95% of the mixture of the trees' distributions, and so "
                             "includes the uncertainty of the tree. The pooled estimate is the median of {}.",
                             result.headline == Method::MaximumLikelihood ? "the trees' estimates" : "that mixture");
     }
-    text += result.comparison ? comparisonMethods(*result.comparison, pooled) : "";
+    text += result.comparison && !result.isAveraged() ? comparisonMethods(*result.comparison, pooled) : "";
     if (!result.model) {
         return text + fmt::format(" Likelihoods were conditioned {}.", conditioningText(result, settings));
     }
     if (pooled ? treesChecked(rates) > 0 : result.adequacy.has_value()) {
         text += fmt::format(" {} fit of {} was checked against trees simulated at its maximum-likelihood rates.",
                             pooled ? fmt::format("On {}, the", counted(treesChecked(rates), "tree")) : "The",
-                            result.model->title);
+                            pooled && result.isAveraged() ? "the best model" : result.model->title);
     }
     return result.sweep.size() > 1
                ? text + " The model was refitted at other sampling fractions, to show how far the rates depend on them."
@@ -186,7 +225,8 @@ Section methodSection(const RatesResult& rates, const EstimateSettings& settings
     const bool hasLikelihood = !result.model || result.model->hasLikelihood;
     TextRows rows{{"Sampling fraction", rates.samplingInWords()}};
     if (const std::optional<ModelInfo>& model = result.model; model && hasLikelihood) {
-        rows.push_back({"Model", fmt::format("{} ({}). {}.", model->title, model->name, model->summary)});
+        rows.push_back({result.isAveraged() ? "Best model" : "Model",
+                        fmt::format("{} ({}). {}.", model->title, model->name, model->summary)});
     }
     if (!settings.constraints.empty()) {
         rows.push_back({"Constraints", constraintsText(settings.constraints)});

@@ -22,13 +22,16 @@ Section answerSection(const EstimateResult& result, const Presentation& view) {
 }
 
 ResultTable estimatesTable(const EstimateResult& result) {
-    ResultTable table{.name = "estimates",
-                      .title = "The methods side by side",
-                      .caption =
-                          fmt::format("Estimates with 95% intervals; the headline method comes first. Rates are {}.",
-                                      rateUnit(result.dataset.settings.timeUnit)),
-                      .shown = {{"Parameter", "Meaning"}},
-                      .exact = {{"method", "parameter", "value", "low", "high", "unit"}}};
+    ResultTable table{
+        .name = "estimates",
+        .title = "The methods side by side",
+        .caption = fmt::format("Estimates with 95% intervals; the headline method comes first. Rates are {}.{}",
+                               rateUnit(result.dataset.settings.timeUnit),
+                               result.isAveraged()
+                                   ? " The posterior is of all the models, and maximum likelihood of the best alone."
+                                   : ""),
+        .shown = {{"Parameter", "Meaning"}},
+        .exact = {{"method", "parameter", "value", "low", "high", "unit"}}};
     for (const Quantity& quantity : result.quantities) {
         table.shown.push_back({quantity.symbol, quantity.description});
     }
@@ -77,9 +80,10 @@ Section estimatesSection(const RatesResult& rates, const ModelInfo& model, const
     Section section{Section::Topic::Result,
                     fmt::format("{} {}{}", model.hasLikelihood ? "Rates under" : "Estimates of the network",
                                 model.title, pooled ? ", across the sample" : "")};
-    if (!result.ratesThroughTime().empty()) {
-        section.blocks.emplace_back(throughTimeFigure(result));
+    if (result.isAveraged()) {
+        section.title = fmt::format("Rates, averaged over the models{}", pooled ? " and the sample" : "");
     }
+    section.blocks = variationBlocks(rates);
     append(section.blocks, {intervalFigure(result), estimatesTable(result)});
     section.add(result.notes, view.interface);
     if (pooled) {
@@ -87,8 +91,9 @@ Section estimatesSection(const RatesResult& rates, const ModelInfo& model, const
     } else if (result.posterior) {
         section.blocks.emplace_back(densityFigure(result));
     }
-    if (result.history) {
+    if (result.history && model.maxStates > 0) {
         std::ranges::move(historyFigures(result.dataset, *result.history), std::back_inserter(section.blocks));
+        section.blocks.emplace_back(tipRatesTable(result));
     }
     return section;
 }
@@ -138,6 +143,9 @@ Document ratesDocument(const RatesResult& rates, const EstimateSettings& setting
     }
     if (result.comparison) {
         sections.push_back(comparisonSection(rates, *result.comparison, view));
+    }
+    if (result.congruence) {
+        sections.push_back(congruenceSection(rates, *result.congruence));
     }
     ResultTable failures{
         .name = "failed_trees", .title = "Left out of the result", .shown = {{"Tree", "Name", "Fault"}}};

@@ -4,6 +4,7 @@
 #include "present/figures/figure_files.h"
 #include "present/report/html.h"
 #include "present/report/pdf.h"
+#include "rates/analysis/rate_files.h"
 
 #include <algorithm>
 
@@ -34,17 +35,17 @@ struct ReportPart {
 
 std::vector<ReportPart> reportParts() {
     using enum ReportKind;
-    return {{{Rates, Comparison},
-             {"model_rates"},
-             {"model_weights", "tree", "lineages", "ancestral_states", "speciation_tree", "net_diversification_tree"}},
+    return {{{Rates, Comparison}, {"model_rates"}, {"model_weights", "tree", "lineages", "ancestral_states"}},
             {{Rates},
              {"adequacy", "statistic_ranges", "sampling_sweep"},
              {"posterior_densities", "adequacy_statistics", "adequacy_lineages", "principal_components",
               "statistic_ranges", "sampling_sweep"}},
-            {{Rates, Comparison, Inference}, {"models", "tree_models", "failed_trees"}, {"model_wins"}},
+            {{Rates, Comparison, Inference},
+             {"models", "tree_models", "failed_trees", "tip_rates"},
+             {"model_wins", "speciation_tree", "net_diversification_tree"}},
             {{Rates, Inference},
-             {"estimates", "variance", "tree_estimates"},
-             {"intervals", "tree_intervals", "rates_through_time"}},
+             {"estimates", "variance", "tree_estimates", "shifts"},
+             {"intervals", "tree_intervals", "rates_through_time", "congruent_histories"}},
             {{EachTree}, {"trees", "remarks", "estimates"}, {"intervals"}},
             {{EachTrait}, {"traits", "remarks", "estimates"}, {"traits"}},
             {{Summary, Inference}, {"trees", "clades"}, {"summary_tree", "tree_overlay"}},
@@ -65,6 +66,9 @@ std::vector<std::string> reportFileNames(const Request& request) {
     } else if (const auto* summary = std::get_if<SummarySettings>(&request)) {
         append(names, {summaryTreeFileName});
         names.insert(names.end(), summary->drawCount > 0 ? 1 : 0, drawnTreesFileName);
+    }
+    if (kind == ReportKind::Rates || kind == ReportKind::Comparison || kind == ReportKind::Inference) {
+        append(names, {rateFileNames.begin(), rateFileNames.end()});
     }
     for (const auto& [kinds, tables, figures] : reportParts()) {
         if (std::ranges::count(kinds, kind) == 0) {

@@ -25,6 +25,9 @@ void cite(References& references, const EstimateResult& result) {
     if (result.posterior) {
         cite(references, result.posterior->priorCitations);
     }
+    if (result.congruence) {
+        cite(references, {loucaAndPennell2020()});
+    }
     if (result.network || (result.comparison && result.comparison->classification)) {
         cite(references, {lambertEtAl2023()});
     }

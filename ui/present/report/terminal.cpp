@@ -66,7 +66,7 @@ void addFindings(TerminalText& text, const RatesResult& rates, const Request& /*
         } else if (const auto& result = part.result; result && !rates.pool) {
             text.addLine(fmt::format("{}== {} ==", text.output.empty() ? "" : "\n", title));
             addAnalysis(text, *result, false, std::to_string(result->tips),
-                        describeSampling(result->dataset.states, result->sampling));
+                        describeSampling(result->dataset.states, result->sampling) + describeClades(result->clades));
             addRemarks(*result, title + ": ");
         }
     }

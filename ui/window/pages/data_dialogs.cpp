@@ -10,6 +10,7 @@
 #include <QComboBox>
 #include <QFormLayout>
 #include <QLabel>
+#include <QLineEdit>
 
 namespace ramify {
 namespace {
@@ -43,6 +44,28 @@ void askForClade(QWidget* parent, StudyData& study) {
                        }
                        study.keepClade(tips->ticked());
                    });
+}
+
+void askForCladeSampling(QWidget* parent, StudyData& study) {
+    CheckList* tips = tipList(study, {});
+    auto* fraction = new QLineEdit;
+    fraction->setObjectName("cladeFraction");
+    fraction->setPlaceholderText("The share of its species that are in the tree, such as 0.5");
+    openFormDialog(
+        parent, "Sampling of a clade",
+        "Tick tips that span the clade, and give its own sampling. What you gave for the whole tree then holds for the "
+        "rest.",
+        inColumn({fraction, tips}), [&study, tips, fraction] {
+            if (tips->ticked().empty()) {
+                throw InputError("Tick at least one tip.");
+            }
+            SamplingChoice choice = study.samplingChoice();
+            choice.typed.clades.push_back({tips->ticked(), requireNumber(fraction->text(), "The clade's sampling")});
+            if (const auto dataset = study.dataset()) {
+                samplingOf(*dataset, {{1}, {}, choice.typed.clades, choice.typed.cladeFile});
+            }
+            study.setSamplingChoice(choice);
+        });
 }
 
 void askForMergedStates(QWidget* parent, StudyData& study) {

@@ -4,6 +4,9 @@
 #include "rates/families/registry.h"
 #include "window/pages/constraints_dialog.h"
 #include "window/widgets/controls.h"
+#include "window/widgets/file_button.h"
+#include "window/widgets/file_dialogs.h"
+#include "window/widgets/layouts.h"
 #include "window/widgets/message_box.h"
 
 #include <QCheckBox>
@@ -63,16 +66,34 @@ void RatesPage::addModelSettings() {
 }
 
 void RatesPage::addModelOption(const ModelOption& option) {
-    auto* field = new QLineEdit;
-    field->setObjectName(QString::fromStdString(option.name));
-    addSetting(QString::fromStdString(option.label), field, errorSentence(option.help));
-    connect(field, &QLineEdit::textEdited, this, [this, name = option.name](const QString& typed) {
+    const auto set = [this, name = option.name](const std::string& text) {
         m_project.editSettings([&](EstimateSettings& settings) {
-            settings.modelOptions[name] = typed.trimmed().toStdString();
+            settings.modelOptions[name] = text;
             std::erase_if(settings.modelOptions, [](const auto& given) { return given.second.empty(); });
         });
-    });
-    m_options[option.name] = field;
+    };
+    OptionField& field = m_options[option.name];
+    if (option.namesFile) {
+        auto* file = new FileButton(option.name.c_str());
+        connect(file, &QPushButton::clicked, this,
+                [this, set] { askForFile(this, "Open a table", [set](const auto& path) { set(path.string()); }); });
+        QPushButton* remove = removalButton("removeOptionFile", [set] { set({}); });
+        field = {inRow({file, remove}), [file, remove](const std::string& path) {
+                     file->setFile(path);
+                     remove->setVisible(!path.empty());
+                 }};
+    } else {
+        auto* line = new QLineEdit;
+        line->setObjectName(QString::fromStdString(option.name));
+        connect(line, &QLineEdit::textEdited, this,
+                [set](const QString& typed) { set(typed.trimmed().toStdString()); });
+        field = {line, [line](const std::string& text) {
+                     if (line->text().trimmed().toStdString() != text) {
+                         line->setText(QString::fromStdString(text));
+                     }
+                 }};
+    }
+    addSetting(QString::fromStdString(option.label), field.row, errorSentence(option.help));
 }
 
 void RatesPage::addAssumptions() {
@@ -114,7 +135,8 @@ void RatesPage::refreshModel() {
     const EstimateSettings& settings = m_project.settings();
     QString meaning =
         m_project.data().stateLabels().empty()
-            ? "Without a trait: one speciation and one extinction rate."
+            ? "Tests whether rates changed through time or differ among lineages. Any curve or ages below add their "
+              "model to the test."
             : "Estimates rates for each state, and tests against models in which the trait has no effect.";
     Choices models{{"Automatic", ""}};
     ModelInfo chosen;
@@ -128,11 +150,8 @@ void RatesPage::refreshModel() {
     setChoices(*m_model, models, QString::fromStdString(settings.model));
     m_modelMeaning->setText(meaning);
     for (const auto& [name, field] : m_options) {
-        form().setRowVisible(field, std::ranges::count(chosen.options, name) > 0);
-        const std::string text = settings.modelOptions.contains(name) ? settings.modelOptions.at(name) : "";
-        if (field->text().trimmed().toStdString() != text) {
-            field->setText(QString::fromStdString(text));
-        }
+        form().setRowVisible(field.row, std::ranges::count(m_project.optionsOfModel(settings.model), name) > 0);
+        field.show(settings.modelOptions.contains(name) ? settings.modelOptions.at(name) : "");
     }
     m_root->setEnabled(!m_project.data().stateLabels().empty() && (chosen.name.empty() || chosen.maxStates > 0));
     m_constrain->setEnabled(!settings.model.empty());

@@ -5,7 +5,6 @@
 class QCheckBox;
 class QComboBox;
 class QLabel;
-class QLineEdit;
 class QSpinBox;
 
 namespace ramify {
@@ -15,6 +14,11 @@ public:
     RatesPage(Project& project, Exporter& exporter);
 
 private:
+    struct OptionField {
+        QWidget* row = nullptr;
+        std::function<void(const std::string&)> show{};
+    };
+
     void addModelSettings();
     void addModelOption(const ModelOption& option);
     void addAssumptions();
@@ -25,7 +29,7 @@ private:
     Project& m_project;
     QComboBox* m_model = nullptr;
     QLabel* m_modelMeaning = nullptr;
-    std::map<std::string, QLineEdit*> m_options;
+    std::map<std::string, OptionField> m_options;
     QPushButton* m_constrain = nullptr;
     QLabel* m_constraints = nullptr;
     QComboBox* m_network = nullptr;

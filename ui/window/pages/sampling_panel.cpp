@@ -1,6 +1,9 @@
 #include "window/pages/sampling_panel.h"
 
+#include "data/tip_names.h"
+#include "window/pages/data_dialogs.h"
 #include "window/widgets/controls.h"
+#include "window/widgets/file_dialogs.h"
 #include "window/widgets/layouts.h"
 
 #include <QCheckBox>
@@ -8,6 +11,7 @@
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPushButton>
 
 #include <numeric>
 
@@ -21,7 +25,7 @@ enum SamplingKind { TotalSpecies, SamplingFraction };
 SamplingPanel::SamplingPanel(StudyData& study)
     : m_study(study), m_kind(choiceBox("samplingKind")), m_perState(new QCheckBox("For each state")),
       m_fieldHolder(new QWidget), m_fieldRows(new QFormLayout(m_fieldHolder)), m_wholeClade(new QCheckBox),
-      m_meaning(plainLabel({}, "hint")) {
+      m_cladeHolder(new QWidget), m_cladeRows(new QFormLayout(m_cladeHolder)), m_meaning(plainLabel({}, "hint")) {
     m_kind->addItems({"Living species in the clade", "Share of them in the tree"});
     m_kind->setToolTip(
         plainTip("Count every living species of the clade, in the tree or not. Rates depend strongly on this."));
@@ -33,11 +37,13 @@ SamplingPanel::SamplingPanel(StudyData& study)
     m_meaning->setObjectName("samplingMeaning");
     m_fieldRows->setContentsMargins({});
     m_fieldRows->setVerticalSpacing(4);
+    m_cladeRows->setContentsMargins({});
+    m_cladeRows->setVerticalSpacing(2);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->setSpacing(5);
     for (QWidget* widget :
-         std::initializer_list<QWidget*>{m_kind, m_fieldHolder, m_perState, m_wholeClade, m_meaning}) {
+         std::initializer_list<QWidget*>{m_kind, m_fieldHolder, m_perState, m_wholeClade, m_cladeHolder, m_meaning}) {
         column->addWidget(widget);
     }
 
@@ -72,7 +78,8 @@ void SamplingPanel::load() {
 }
 
 void SamplingPanel::store() {
-    SamplingChoice choice{.tableListsClade = m_wholeClade->isChecked()};
+    const SamplingSettings& before = m_study.samplingChoice().typed;
+    SamplingChoice choice{{{}, {}, before.clades, before.cladeFile}, m_wholeClade->isChecked()};
     std::vector<double>& values =
         m_kind->currentIndex() == SamplingFraction ? choice.typed.fractions : choice.typed.totalSpecies;
     for (const QLineEdit* field : m_fields) {
@@ -122,10 +129,53 @@ void SamplingPanel::refresh() {
     }
     m_wholeClade->setVisible(offered);
     m_perState->setVisible(!states.empty());
-    for (QWidget* typed : std::initializer_list<QWidget*>{m_kind, m_fieldHolder, m_perState}) {
+    for (QWidget* typed : std::initializer_list<QWidget*>{m_kind, m_fieldHolder, m_perState, m_cladeHolder}) {
         typed->setEnabled(!m_wholeClade->isChecked());
     }
+    listClades();
     describe();
+}
+
+void SamplingPanel::listClades() {
+    const SamplingSettings& typed = m_study.samplingChoice().typed;
+    m_cladeHolder->setVisible(m_study.reading() != nullptr);
+    if (const SamplingSettings listed{{}, {}, typed.clades, typed.cladeFile};
+        std::exchange(m_listed, listed) == listed) {
+        return;
+    }
+    const auto edit = [this](const std::function<void(SamplingSettings&)>& change) {
+        SamplingChoice choice = m_study.samplingChoice();
+        change(choice.typed);
+        m_study.setSamplingChoice(choice);
+    };
+    // A button cannot take itself away while it is being clicked.
+    const auto addRow = [&](const std::string& text, const std::function<void(SamplingSettings&)>& remove) {
+        QLabel* label = plainLabel(QString::fromStdString(text));
+        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        QWidget* row = inRow({label, removalButton("removeCladeSampling", [this, edit, remove] {
+                                  QMetaObject::invokeMethod(
+                                      this, [edit, remove] { edit(remove); }, Qt::QueuedConnection);
+                              })});
+        m_cladeRows->addRow(row);
+    };
+    clearForm(*m_cladeRows);
+    if (!typed.cladeFile.empty()) {
+        addRow("By clade, from " + typed.cladeFile.filename().string(),
+               [](SamplingSettings& settings) { settings.cladeFile.clear(); });
+    }
+    for (const CladeFraction& clade : typed.clades) {
+        addRow(fmt::format("{:g} in {}", clade.fraction, cladeInWords(clade.tips)),
+               [clade](SamplingSettings& settings) { std::erase(settings.clades, clade); });
+    }
+    m_cladeRows->addRow(
+        inRow({quietButton("For a clade…", "addCladeSampling", "Gives one clade a sampling fraction of its own",
+                           [this] { askForCladeSampling(this, m_study); }),
+               quietButton("From a file…", "openCladeSampling",
+                           "Opens a table of sampling fractions by clade, such as BAMM's", [this, edit] {
+                               askForFile(this, "Open sampling by clade", [edit](const auto& path) {
+                                   edit([&](SamplingSettings& settings) { settings.cladeFile = path; });
+                               });
+                           })}));
 }
 
 void SamplingPanel::describe() {
@@ -143,7 +193,9 @@ void SamplingPanel::describe() {
     } else if (!given) {
         m_meaning->setText("Needed: the sampling is never assumed.");
     } else if (const auto dataset = m_study.dataset()) {
-        const std::string fractions = describeSampling(dataset->states, samplingFractions(*dataset, sampling));
+        const Sampling found = samplingOf(*dataset, sampling);
+        const std::string fractions = describeSampling(dataset->states, found.fractions) +
+                                      describeClades(namedClades(dataset->tree, found.clades));
         m_meaning->setText(QString::fromStdString("The sampling fraction is " + fractions + '.'));
     } else {
         m_meaning->setText(m_study.allTrees() ? "The same is taken for every tree." : "");

@@ -22,6 +22,7 @@ private:
     void store();
     void rebuildFields();
     void refresh();
+    void listClades();
     void describe();
 
     StudyData& m_study;
@@ -33,6 +34,10 @@ private:
     /// The states that the fields are for; empty for one overall field.
     std::vector<std::string> m_fieldStates;
     QCheckBox* m_wholeClade;
+    QWidget* m_cladeHolder;
+    QFormLayout* m_cladeRows;
+    /// The rows show the clades of these settings.
+    std::optional<SamplingSettings> m_listed;
     QLabel* m_meaning;
 };
 

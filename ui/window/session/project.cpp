@@ -247,7 +247,9 @@ void Project::editSettings(const std::function<void(EstimateSettings&)>& change)
 void Project::chooseModel(const std::string& model, const std::string& network) {
     editSettings([&](EstimateSettings& settings) {
         if (settings.model != model) {
-            settings.modelOptions.clear();
+            const std::vector<std::string> taken = optionsOfModel(model);
+            std::erase_if(settings.modelOptions,
+                          [&](const auto& option) { return std::ranges::count(taken, option.first) == 0; });
             settings.constraints = {};
         }
         settings.model = model;
@@ -278,6 +280,16 @@ std::vector<ModelInfo> Project::suitableModels() const {
         return model.maxStates > 0 && (states < model.minStates || states > model.maxStates);
     });
     return models;
+}
+
+std::vector<std::string> Project::optionsOfModel(const std::string& model) const {
+    std::vector<std::string> options;
+    for (const ModelInfo& info : modelCatalogue()) {
+        if (info.name == model || (model.empty() && m_stateLabels.empty())) {
+            append(options, info.options);
+        }
+    }
+    return options;
 }
 
 std::string Project::modelName() const {

@@ -58,7 +58,8 @@ public:
     /// Its sampling is left empty: the data have it.
     const EstimateSettings& settings() const { return m_settings; }
     void editSettings(const std::function<void(EstimateSettings&)>& change);
-    /// Empty names stand for the defaults. Constraints and options go with the model that they were for.
+    /// Empty names stand for the defaults. Constraints go with the model that they were for, and options stay if this
+    /// one takes them.
     void chooseModel(const std::string& model, const std::string& network);
     /// Empty for the default. A network of another model brings that model with it.
     void chooseNetwork(const std::string& reference);
@@ -70,6 +71,8 @@ public:
 
     /// The models that take the trait as it was read.
     std::vector<ModelInfo> suitableModels() const;
+    /// With no model and no trait, each option adds its model to those that are compared.
+    std::vector<std::string> optionsOfModel(const std::string& model) const;
     /// The chosen model, or the one that the trait calls for.
     std::string modelName() const;
 

@@ -21,6 +21,14 @@ void forEachInput(ProjectSettings& settings, const std::function<void(std::files
     };
     named(settings.data.settings.treeFile);
     named(settings.data.settings.traitFile);
+    named(settings.data.sampling.typed.cladeFile);
+    for (const ModelOption& option : modelOptions()) {
+        if (ModelOptions& given = settings.rates.modelOptions; option.namesFile && given.contains(option.name)) {
+            std::filesystem::path file = given[option.name];
+            named(file);
+            given[option.name] = file.string();
+        }
+    }
     std::ranges::for_each(settings.summary.files, named);
     named(settings.inference.alignment);
     named(settings.inference.traitFile);

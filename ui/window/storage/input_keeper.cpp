@@ -53,6 +53,9 @@ InputKeeper::Inputs InputKeeper::inputsOf(const Task* task) {
     if (task == nullptr || task == &m_project.traits() || rereads) {
         own.data = all.data;
     }
+    if (task == &m_project.rates() || task == &m_project.comparison()) {
+        own.data.sampling = all.data.sampling;
+    }
     if (task == &m_project.rates()) {
         own.rates = all.rates;
     } else if (task == &m_project.sample().task()) {

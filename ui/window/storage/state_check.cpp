@@ -87,6 +87,9 @@ void checkSettings(const ProjectSettings& settings) {
                           settings.summary.topCount > 0 && !settings.inference.models.empty() &&
                           settings.inference.trees > 0,
                       "impossible settings");
+    requireWellFormed(std::ranges::none_of(settings.data.sampling.typed.clades,
+                                           [](const CladeFraction& clade) { return clade.tips.empty(); }),
+                      "a clade without tips");
     if (const std::optional<AgePrior>& age = settings.inference.clock.rootAge) {
         age->check();
     }

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "rates/analysis/pooling.h"
+
+namespace ramify {
+
+/// The tree is NEXUS with the table's numbers as each node's comment, which FigTree shows and ape passes over.
+inline constexpr std::array rateFileNames{"annotated.tree", "nodes.csv", "rates_through_time.csv",
+                                          "congruent_histories.csv"};
+
+/// Returns those of the files that the result has, by name.
+std::map<std::string, std::string> rateFiles(const RatesResult& rates);
+
+} // namespace ramify
