@@ -281,7 +281,7 @@ WeightedSample sampleByImportance(const LogDensity& density, const std::vector<S
         }
         proposal = refittedGently(proposal, sample);
         const double needed = std::min(draws * (wantedSize / sample.effectiveSize - 1),
-                                       std::max(draws / 2, std::min(wantedSize, 1024.0)));
+                                       std::max(std::min(draws, 3 * wantedSize), std::min(wantedSize, 1024.0)));
         sampler.drawFrom(proposal, static_cast<std::size_t>(needed) / ImportanceSampler::blockSize + 1, job.quiet());
     }
     WeightedSample kept{{}, {}, sample.effectiveSize};

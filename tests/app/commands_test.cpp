@@ -70,7 +70,8 @@ private slots:
         QTest::newRow("all traits, sampled by state")
             << "estimate tree.nwk --traits traits.csv --sampling 1,0.5 --all-traits" << 1 << "one trait only";
         QTest::newRow("no ages") << "estimate tree.nwk --sampling 1 --model episodic" << 1 << "--intervals";
-        QTest::newRow("ages for another model") << "estimate tree.nwk --sampling 1 --intervals 5" << 1 << "--intervals";
+        QTest::newRow("ages for another model")
+            << "estimate tree.nwk --sampling 1 --model bd --intervals 5" << 1 << "--intervals";
         QTest::newRow("a parameter unnamed")
             << "loglik tree.nwk --sampling 1 --model bd --parameters mu=0" << 2 << "lambda, mu";
         QTest::newRow("no project") << "report tree.nwk --out reported" << 1 << "not a Ramify project";
@@ -103,7 +104,7 @@ private slots:
 
     void allTraitsAndAllTreesAreShardedToo() {
         for (const QString scope : {"--all-trees", "--all-traits --tree 2 --traits two.csv"}) {
-            const QString line = "estimate sample --sampling 1 --method ml --no-checks --json " + scope;
+            const QString line = "estimate sample --sampling 1 --model bd --method ml --no-checks --json " + scope;
             writeFile(m_scratch / "first", ramify(line + " --shard 1/2").output);
             writeFile(m_scratch / "second", ramify(line + " --shard 2/2").output);
             const Outcome merged = ramify("merge second first --json");
@@ -163,7 +164,8 @@ private slots:
     }
 
     void loglikAgreesWithEstimate() {
-        const QJsonObject fit = ramify("estimate tree.nwk --sampling 0.7 --method ml --no-checks --json").json();
+        const QJsonObject fit =
+            ramify("estimate tree.nwk --sampling 0.7 --model bd --method ml --no-checks --json").json();
         const QString line = QString("loglik tree.nwk --sampling 0.7 --model bd --json --parameters %1,%2")
                                  .arg(fit["estimates"][0]["value"].toDouble(), 0, 'g', 12)
                                  .arg(fit["estimates"][1]["value"].toDouble(), 0, 'g', 12);

@@ -83,7 +83,7 @@ private slots:
 
     void aPoolWhosePosteriorIsInDoubtIsLedByMaximumLikelihood() {
         ramify("simulate --model bd --parameters 1,0.85 --tips 60 --sampling 1 --count 20 --to s");
-        const QString line = "estimate s.nwk.gz --sampling 1 --no-checks --json --method ";
+        const QString line = "estimate s.nwk.gz --model bd --sampling 1 --no-checks --json --method ";
         const QJsonObject json = ramify(line + "network,posterior").json();
         QCOMPARE(json["headline"], "ml");
         VERIFY_NEAR(json["estimates"][0]["value"].toDouble(), speciation(ramify(line + "ml")), 1e-3);
@@ -92,7 +92,7 @@ private slots:
     void aPooledIntervalStartsAtNoExtinction() {
         ramify("simulate --model bd --parameters 1,0 --tips 100 --sampling 1 --count 5 --to yule");
         const QJsonObject json =
-            ramify("estimate yule.nwk.gz --sampling 1 --no-checks --json --method posterior").json();
+            ramify("estimate yule.nwk.gz --model bd --sampling 1 --no-checks --json --method posterior").json();
         QCOMPARE(json["estimates"].toArray().size(), 4);
         QCOMPARE(json["estimates"][1]["parameter"], "mu");
         QCOMPARE(json["estimates"][1]["low"], 0);

@@ -88,6 +88,7 @@ private slots:
         user.drop({exampleData().treeFile});
         user.type("sampling", "600");
         user.goTo("Rates");
+        user.choose("model", "bd");
         QVERIFY(!user.shows("intervals"));
         user.choose("model", "episodic");
         user.click("primary");
@@ -108,6 +109,42 @@ private slots:
         user.click("primary");
         user.wait();
         QVERIFY(user.project.rates().error().empty() && !user.shows("rates_through_time"));
+    }
+
+    void aTreeAloneTakesACurveAndSamplingByClade() {
+        test::WindowDriver user;
+        user.drop({user.file("tree", toNewick(test::yuleTree(30)))});
+        user.type("sampling", "60");
+        user.click("addCladeSampling");
+        user.pick("t17");
+        user.type("cladeFraction", "0.25");
+        user.pressOk();
+        user.click("openCladeSampling");
+        user.giveFile(user.file("clades.txt", "1\nt3 lone 0.5\n"));
+        VERIFY_CONTAINS(user.text(), "0.519, but 0.25 in t17 and 0.5 in t3");
+        user.goTo("Rates");
+        user.click("curve");
+        user.giveFile(user.file("warmth.csv", "age,T\n0,1\n2,5\n60,2\n"));
+        user.click("primary");
+        user.wait();
+        VERIFY_CONTAINS(user.text(), "rates changed through time");
+        VERIFY_CONTAINS(user.table("models"), "Environment-dependent");
+        QVERIFY(user.shows("rates_through_time") && user.shows("congruent_histories") && user.shows("tip_rates"));
+
+        // The project keeps both files.
+        user.menu("Save Project As…");
+        user.giveFile(user.folder / "study.ramify");
+        user.wait();
+        std::filesystem::remove(user.folder / "warmth.csv");
+        std::filesystem::remove(user.folder / "clades.txt");
+        test::WindowDriver later;
+        later.drop({user.folder / "study.ramify"});
+        later.goTo("Rates");
+        QVERIFY(later.project.rates().document() && !later.project.rates().outOfDate());
+        later.click("primary");
+        later.wait();
+        QCOMPARE(later.project.rates().error(), "");
+        QCOMPARE(later.table("models"), user.table("models"));
     }
 
     void aStateMayBeCalledFlat() {

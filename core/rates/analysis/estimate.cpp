@@ -22,6 +22,17 @@ bool lacksMeans(const Model& model) {
     return model.info().hasVariation() && placeAmong(model.quantities(), meanRates()[0]) == model.quantities().size();
 }
 
+/// Describes each boundary of the prior that the maximum lies beyond.
+std::vector<std::string> edgesPassed(const Model& model, const Fit& fit) {
+    const std::unique_ptr<Prior> prior = model.prior();
+    const std::vector<double> distances = prior->distancesToEdges(fit.values);
+    std::vector<std::string> passed;
+    for (std::size_t edge = 0; edge < distances.size(); ++edge) {
+        passed.insert(passed.end(), distances[edge] < 0 ? 1 : 0, prior->edges()[edge]);
+    }
+    return passed;
+}
+
 /// This fills in a result step by step. Making one checks the settings against the data.
 class Estimation {
 public:
@@ -228,6 +239,9 @@ private:
             m_result.estimates.push_back({Method::Posterior, *quantity++, marginal.median, marginal.interval.low,
                                           marginal.interval.high, curveOf(marginal)});
         }
+        const Warnings doubts = posteriorWarnings(*m_result.posterior);
+        warn(doubts);
+        m_result.headline = doubts.empty() ? Method::Posterior : Method::MaximumLikelihood;
     }
 
     /// Returns the posterior of the mean rates over all the models.
@@ -267,11 +281,13 @@ private:
             models.push_back({compared.likelihoods[models.size()], each.fit, compared.weights[models.size()]});
         }
         Posterior posterior = average(models, m_job.part(0.5, 0.75, "Averaging the rates"));
+        const WeightedFit& heaviest = *std::ranges::max_element(models, {}, &WeightedFit::weight);
+        posterior.pressedEdges = edgesPassed(heaviest.likelihood.model(), heaviest.fit);
         if (wanted(Method::Posterior)) {
             addPosterior(std::move(posterior));
-            m_result.headline = Method::Posterior;
         }
-        if (wanted(Method::MaximumLikelihood)) {
+        if (wanted(Method::MaximumLikelihood) || m_result.headline != Method::Posterior ||
+            m_purpose == Purpose::ForPool) {
             std::vector<Range> profiles;
             if (!lacksMeans(best.model())) {
                 profiles.resize(placeAmong(best.model().quantities(), m_result.quantities[0]));
@@ -404,11 +420,7 @@ private:
                 throw;
             }
             m_result.notes.push_back(say("There is no posterior: {}", error.text()));
-            return;
         }
-        const Warnings doubts = posteriorWarnings(m_result.posterior.value());
-        warn(doubts);
-        m_result.headline = doubts.empty() ? Method::Posterior : Method::MaximumLikelihood;
     }
 
     /// The sampling is scaled from a half to twofold, as far as every fraction stays at or below 1.

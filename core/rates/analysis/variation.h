@@ -33,7 +33,7 @@ std::string variationInWords(const Comparison::Variation& variation);
 
 /// Rates count as changing through time, and as differing among lineages, from these leads in AICc. Each was chosen so
 /// that under 3% of simulated trees with constant rates reach it.
-constexpr double timeLead = 4;
-constexpr double lineageLead = 3;
+constexpr double timeLead = 4.5;
+constexpr double lineageLead = 2;
 
 } // namespace ramify

@@ -81,7 +81,7 @@ private:
             age = std::max(age, m_tree.age(m_tree.parent(node)));
         }
         // The errors of all branches add up.
-        const double tolerance = std::min(1e-4, 0.01 / m_tree.tipCount());
+        const double tolerance = std::min(1e-5, 0.001 / m_tree.tipCount());
         for (std::size_t region = 0; region < oldest.size(); ++region) {
             if (!m_flows.emplace_back(m_rates, tolerance, memory[region])
                      .solve(m_regions.fractions[region], oldest[region])) {

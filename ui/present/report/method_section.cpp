@@ -244,8 +244,8 @@ Section methodSection(const RatesResult& rates, const EstimateSettings& settings
         rows.push_back({"Prior", result.posterior->prior});
     }
     if (result.posterior && !pooled) {
-        rows.push_back(
-            {"Posterior sample", fmt::format("effective size {:.0f}", result.posterior->effectiveSampleSize)});
+        rows.push_back({"Posterior sample", fmt::format("{} {:.0f}", result.isAveraged() ? "draws:" : "effective size",
+                                                        result.posterior->effectiveSampleSize)});
     }
     std::string device =
         result.comparison && result.comparison->classification ? result.comparison->classification->device : "";

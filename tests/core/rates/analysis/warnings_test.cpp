@@ -79,7 +79,7 @@ private slots:
         fit.atBound = fit.atUpperLimit = {false, false, true, false};
         fit.startsDisagree = true;
         const std::string text = warningsText(fitWarnings(likelihood.model(), fit));
-        VERIFY_CONTAINS(text, "at-bound: In BiSSE null, q_a_b ran to the upper limit");
+        VERIFY_CONTAINS(text, "at-bound: In BiSSE null, q_a_b ran to a limit of the search");
         VERIFY_CONTAINS(text, "starts-disagree");
     }
 };

@@ -11,7 +11,7 @@ private slots:
     void drawsGrowAtUnitScale() {
         Random random(1);
         for (const ModelInfo& entry : modelCatalogue()) {
-            if (!entry.options.empty()) {
+            if (!entry.standsAlone) {
                 continue;
             }
             const Model model = makeModel(entry.name, entry.maxStates > 2 ? std::vector<std::string>{"a", "b", "c"}

@@ -161,7 +161,9 @@ private slots:
             curves += fmt::format("{}:{}/{}<{} ", at.age, at.speciation, at.extinction, at.extinctionInterval.high);
         }
         QCOMPARE(curves, "0:7/0.1<0.2 2:7/0.1<0.2 2:2/0.2<0.4 5:2/0.2<0.4 5:3/0.1<0.2 8:3/0.1<0.2 ");
-        QCOMPARE(likelihood.history(values).speciation, (std::vector<double>{7, 7, 7, 7, 3}));
+        Random random(1);
+        const RateCurves map = likelihood.rateMaps({&values, 1}, random)[0].expected;
+        QVERIFY(map.speciation.front() == 7 && map.speciation.back() == 3);
     }
 
     void refusesAgesThatMakeNoSense() {
@@ -335,7 +337,7 @@ private slots:
         const DatedTree tree = test::grownDataset(model, {0.2, 1.5, 0, 0}, 300, 1).tree;
         const auto adequacyOf = [&](const Model& fitted) {
             const Fit fit = maximiseLikelihood({tree, {}, fitted, {1}}, {}, 1, {});
-            return checkAdequacy(tree, {}, fitted, fit.values, {1}, 1, {}).value();
+            return checkAdequacy(tree, {}, {tree, {}, fitted, {1}}, fit.values, 1, {}).value();
         };
         QVERIFY(adequacyOf(makeModel("bd", {})).poor());
         QVERIFY(!adequacyOf(model).poor());

@@ -33,7 +33,6 @@ public:
             logliks[point] -= std::pow((points[point][0] + 3) / m_spread, 2) / 2;
         }
     }
-    NodeHistory history(std::span<const double> /*values*/) const override { return {}; }
     std::unique_ptr<SearchPlan> searchPlan(const Likelihood& /*likelihood*/) const override {
         return std::make_unique<NormalSearch>();
     }
@@ -93,7 +92,7 @@ private slots:
         const Model& model = likelihood.model();
         const Fit fit = maximiseLikelihood(likelihood, {}, 1, {});
         const Posterior posterior = samplePosterior(likelihood, fit, 1, {});
-        const Adequacy adequacy = checkAdequacy(tree, {}, model, fit.values, {1}, 1, {}).value();
+        const Adequacy adequacy = checkAdequacy(tree, {}, likelihood, fit.values, 1, {}).value();
         QVERIFY(afterStoring(constraints) == constraints);
         QVERIFY(afterStoring(Conditioning{Conditioning::Root::State, 1, false}) ==
                 (Conditioning{Conditioning::Root::State, 1, false}));

@@ -38,7 +38,7 @@ private slots:
     void noNetworkLearnsAModelWithSettingsOfItsOwn() {
         Recipe recipe;
         recipe.models = {"episodic"};
-        VERIFY_CONTAINS(test::refusalOf([&] { simulatedExamples(recipe); }), "no network can learn it");
+        VERIFY_CONTAINS(test::refusalOf([&] { simulatedExamples(recipe); }), "No network can be trained");
     }
 };
 
