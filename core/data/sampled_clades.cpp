@@ -41,8 +41,10 @@ public:
         const FileBytes file = loadBytes(path, {});
         m_found.inputs = {file.input};
         const Table table = tableOf(path.string(), file.bytes);
-        const auto endsInNumber = [](const TableRow& row) { return cellNumber(row.cells.back()).has_value(); };
-        for (auto row = std::ranges::find_if(table.rows, endsInNumber); row != table.rows.end(); ++row) {
+        const auto isData = [&](const TableRow& row) {
+            return cellNumber(row.cells.back()) || m_tips.find(row.cells[0]) != noNode;
+        };
+        for (auto row = std::ranges::find_if(table.rows, isData); row != table.rows.end(); ++row) {
             readRow(*row, {table.file, row->line});
         }
         if (m_found.clades.empty() && m_groups.empty()) {
@@ -50,6 +52,15 @@ public:
                 {table.file},
                 "gives no sampling for any tip of the tree. Each row needs a species, its clade's name and the "
                 "clade's fraction, as in BAMM, or two tips that span a clade and its fraction.");
+        }
+        std::vector<std::string> groups(m_groups.size());
+        std::ranges::transform(m_groups, groups.begin(), &Group::name);
+        std::erase_if(groups, [](const std::string& name) { return nameKey(name).find(' ') == std::string::npos; });
+        if (const std::vector<NameSuggestion> slips = findNearMisses(groups, m_tips.labels()).all(); !slips.empty()) {
+            throw InputError(
+                {table.file},
+                "{} is not a tip of the tree, but is very like {}. Correct it, or give the clade another name.",
+                excerpt(slips[0].tableName), excerpt(slips[0].tip));
         }
         if (!m_absent.empty()) {
             m_found.notes.push_back(say("The file of sampling by clade names {} not in the tree: {}.",

@@ -104,7 +104,9 @@ std::vector<std::string> sentencesOnVariation(const EstimateResult& result, cons
         result.isAveraged() ? result.comparison.value().variation.value().time.verdict == Comparison::Verdict::Supported
                             : model.timeDependent && result.leadOverConstant >= decisiveLead;
     if (changed && result.congruence) {
-        answer.push_back(result.congruence->inWords());
+        answer.push_back(model.hiddenClasses == 1 ? result.congruence->inWords()
+                                                  : "Many histories fit any tree equally well, so the size and "
+                                                    "direction of the change depend on the model.");
     }
     for (const Estimate& estimate : result.estimates) {
         if (estimate.method == result.headline && estimate.quantity.kind == Kind::Survival) {
@@ -134,7 +136,9 @@ std::vector<std::string> rateSentences(const EstimateResult& result, const Model
                                     "posterior medians with 95% credible intervals"};
     answer.push_back(fmt::format("Rates are per lineage per {}; these are {} in brackets.",
                                  timeUnitInWords(result.dataset.settings.timeUnit),
-                                 estimators[static_cast<int>(result.headline)]));
+                                 result.headline == Method::MaximumLikelihood && model.hidesItsRates()
+                                     ? "maximum-likelihood estimates with 95% credible intervals"
+                                     : estimators[static_cast<int>(result.headline)]));
     if (model.traitDependent && result.verdict() == Comparison::Verdict::Untested) {
         answer.emplace_back(
             "A difference between the states is untested: rates that vary for other reasons look the same under this "

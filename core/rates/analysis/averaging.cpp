@@ -82,6 +82,8 @@ public:
             const double mean = (m_tipLogs[tip][0] + m_sharedLogs[0]) / m_weight;
             const double reach =
                 1.96 * std::sqrt(std::max(0.0, (m_tipLogs[tip][1] + m_sharedLogs[1]) / m_weight - mean * mean));
+            // Extinction keeps its ratio to speciation, so that their difference keeps its sign.
+            rates.history.extinction[tip] *= std::exp(mean) / std::max(m_leastRate, rates.history.speciation[tip]);
             rates.history.speciation[tip] = std::exp(mean);
             rates.tips.push_back({m_tree.label(tip),
                                   std::exp(mean),

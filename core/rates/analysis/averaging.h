@@ -6,7 +6,7 @@ namespace ramify {
 
 struct TipRate {
     std::string tip{};
-    /// These are means over the posterior, the first on the logarithmic scale.
+    /// Speciation is the posterior mean on the logarithmic scale, and extinction has its mean ratio to that.
     double speciation = 0;
     double extinction = 0;
     /// This holds about 95% of the posterior of the speciation rate.

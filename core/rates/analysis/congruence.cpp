@@ -5,6 +5,26 @@
 #include <algorithm>
 
 namespace ramify {
+namespace {
+
+/// The curves have every other age of the grid.
+std::vector<double> pulledRateOf(const std::vector<RatesAtAge>& curves, double survival, const AgeGrid& grid) {
+    std::vector<double> pulled;
+    for (int point = 0; point < AgeGrid::size; ++point) {
+        const RatesAtAge& young = curves[point / 2];
+        const RatesAtAge& old = curves[(point + 1) / 2];
+        const double birth = (young.speciation + old.speciation) / 2;
+        const double net = (birth - (young.extinction + old.extinction) / 2) * grid.age(1);
+        survival =
+            point == 0
+                ? survival
+                : 1 / (std::exp(-net) / survival + birth * grid.age(1) * (net == 0 ? 1 : -std::expm1(-net) / net));
+        pulled.push_back(birth * survival);
+    }
+    return pulled;
+}
+
+} // namespace
 
 std::string Congruence::inWords() const {
     const auto falls = [&](const History& history) {
@@ -24,14 +44,15 @@ std::string Congruence::inWords() const {
 
 // For any extinction, the chance S of leaving a sampled descendant follows S' = pulled (1 - S) - extinction S from the
 // sampling fraction, and speciation is pulled / S.
-std::optional<Congruence> congruentHistories(const DatedTree& tree, const Likelihood& likelihood,
-                                             std::span<const double> values) {
+Congruence congruentHistories(const DatedTree& tree, const Likelihood& likelihood, std::span<const double> values,
+                              const std::vector<RatesAtAge>& curves) {
     const AgeGrid grid(tree);
-    Congruence congruence{likelihood.model().name(), grid.curveOf(std::identity()),
+    Congruence congruence{likelihood.model().title(), grid.curveOf(std::identity()),
                           likelihood.pulledSpeciation(values)};
-    const std::vector<double>& pulled = congruence.pulled;
-    if (pulled.empty()) {
-        return std::nullopt;
+    std::vector<double>& pulled = congruence.pulled;
+    if (pulled.empty() || likelihood.model().info().recentDip) {
+        congruence.model.clear();
+        pulled = pulledRateOf(curves, likelihood.scale().pooledSampling, grid);
     }
     const double usual = likelihood.scale().splitRate();
     for (const auto& [title, present, crown] :

@@ -14,7 +14,7 @@ struct Congruence {
         RAMIFY_FIELDS(title, speciation, extinction)
     };
 
-    /// They are congruent with the fit of this model.
+    /// They are congruent with the fit of this model or, if it is empty, with the averaged rates.
     std::string model{};
     std::vector<double> ages{};
     std::vector<double> pulled{};
@@ -26,9 +26,10 @@ struct Congruence {
     RAMIFY_FIELDS(model, ages, pulled, histories)
 };
 
-/// There is none for a model whose likelihood depends on more than the pulled rate.
-std::optional<Congruence> congruentHistories(const DatedTree& tree, const Likelihood& likelihood,
-                                             std::span<const double> values);
+/// The histories are congruent with the model's fit, if that is of shared rates without a dip, and otherwise with the
+/// curves, as if all lineages shared those.
+Congruence congruentHistories(const DatedTree& tree, const Likelihood& likelihood, std::span<const double> values,
+                              const std::vector<RatesAtAge>& curves);
 
 Citation loucaAndPennell2020();
 

@@ -13,13 +13,10 @@
 namespace ramify {
 namespace {
 
+constexpr WarningKind oddMaximum{"odd-maximum", Gravity::Bound, "Report the posterior."};
+
 std::size_t placeAmong(const std::vector<Quantity>& quantities, const Quantity& wanted) {
     return std::ranges::find(quantities, wanted.name, &Quantity::name) - quantities.begin();
-}
-
-/// The model's rates vary in a way that is hidden, so their means are no function of its parameters alone.
-bool lacksMeans(const Model& model) {
-    return model.info().hasVariation() && placeAmong(model.quantities(), meanRates()[0]) == model.quantities().size();
 }
 
 /// Describes each boundary of the prior that the maximum lies beyond.
@@ -217,8 +214,8 @@ private:
     std::vector<double> reportAt(const Likelihood& likelihood, const std::vector<double>& values) const {
         const Model& model = likelihood.model();
         return forEachQuantity(model, model.report(values),
-                               lacksMeans(model) ? meanRatesAt(m_data.tree, likelihood, values)
-                                                 : std::vector<double>());
+                               model.info().hidesItsRates() ? meanRatesAt(m_data.tree, likelihood, values)
+                                                            : std::vector<double>());
     }
 
     /// A mean that depends on what is hidden has no profile, and takes its credible interval.
@@ -227,6 +224,13 @@ private:
         std::vector<Range> means(m_ownMeans.size());
         std::ranges::transform(m_ownMeans, means.begin(), &Marginal::interval);
         std::vector<Range> intervals = forEachQuantity(likelihood.model(), profiles, means);
+        if (const std::size_t mean = placeAmong(m_result.quantities, meanRates()[0]);
+            likelihood.model().info().hidesItsRates() && !intervals[mean].contains(values[mean])) {
+            warn({{oddMaximum, say("At the maximum of {}, the mean speciation rate is {:.3g}, which lies outside its "
+                                   "credible interval. "
+                                   "That maximum is a narrow peak, so do not quote it.",
+                                   likelihood.model().title(), values[mean])}});
+        }
         std::ranges::transform(intervals, values, intervals.begin(), [](Range interval, double value) {
             return Range{std::min(interval.low, value), std::max(interval.high, value)};
         });
@@ -253,9 +257,8 @@ private:
         m_result.shifts = std::move(rates.shifts);
         m_result.history = std::move(rates.history);
         m_ownMeans = std::move(rates.firstMeans);
-        for (auto model = models.begin(); model != models.end() && !m_result.congruence; ++model) {
-            m_result.congruence = congruentHistories(m_data.tree, model->likelihood, model->fit.values);
-        }
+        m_result.congruence =
+            congruentHistories(m_data.tree, models[0].likelihood, models[0].fit.values, m_result.curves);
         return {std::move(rates.means),
                 static_cast<double>(rates.draws),
                 models[0].likelihood.model().prior()->description(),
@@ -289,7 +292,7 @@ private:
         if (wanted(Method::MaximumLikelihood) || m_result.headline != Method::Posterior ||
             m_purpose == Purpose::ForPool) {
             std::vector<Range> profiles;
-            if (!lacksMeans(best.model())) {
+            if (!best.model().info().hidesItsRates()) {
                 profiles.resize(placeAmong(best.model().quantities(), m_result.quantities[0]));
                 append(profiles, profileIntervals(best, fit, m_job.part(0.75, 0.82, "Profiling the likelihood"),
                                                   profiles.size()));
@@ -310,7 +313,7 @@ private:
         try {
             average({{likelihood, fit}}, m_job.part(0.6, 0.62, "Averaging the rates"));
         } catch (const InputError& error) {
-            if (lacksMeans(model)) {
+            if (model.info().hidesItsRates()) {
                 throw;
             }
             m_result.notes.push_back(say("There are no rates for single tips: {}", error.text()));
@@ -437,7 +440,7 @@ private:
             const bool given = factors[index] == 1;
             const Likelihood other = given ? likelihood : likelihoodAt(likelihood.model(), factors[index]);
             const Fit refit = given ? fit
-                              : lacksMeans(likelihood.model())
+                              : likelihood.model().info().hidesItsRates()
                                   ? climbFrom(other, fit.values, job.quiet())
                                   : maximiseLikelihood(other, {fit.values}, m_settings.seed, job.quiet());
             m_result.sweep[index] = {other.scale().pooledSampling, given, reportAt(other, refit.values)};

@@ -44,7 +44,7 @@ std::vector<TipRate> pooledTips(const PooledTrees& trees, const std::vector<doub
             const double low = std::log(tip.interval.low);
             Sums& each = sums[tip.tip];
             each.weight += weights[tree];
-            each.extinction += weights[tree] * tip.extinction;
+            each.extinction += weights[tree] * tip.extinction / tip.speciation;
             each.logs += weights[tree] * (low + high) / 2;
             each.squares += weights[tree] * (std::pow((low + high) / 2, 2) + std::pow((high - low) / 3.92, 2));
         }
@@ -53,8 +53,10 @@ std::vector<TipRate> pooledTips(const PooledTrees& trees, const std::vector<doub
     for (const auto& [name, each] : sums) {
         const double mean = each.logs / each.weight;
         const double reach = 1.96 * std::sqrt(std::max(0.0, each.squares / each.weight - mean * mean));
-        tips.push_back(
-            {name, std::exp(mean), each.extinction / each.weight, {std::exp(mean - reach), std::exp(mean + reach)}});
+        tips.push_back({name,
+                        std::exp(mean),
+                        std::exp(mean) * each.extinction / each.weight,
+                        {std::exp(mean - reach), std::exp(mean + reach)}});
     }
     return tips;
 }

@@ -84,10 +84,11 @@ private:
         constexpr double mostWork = 4e5;
         const double species = m_tree.tipCount() / m_sampling.fractions[0];
         const double deaths = models[0].fit.values[1] * m_tree.crownAge();
-        return species * species * (2 + deaths) < mostWork ? Text()
-                                                           : say("it is slow on a clade of this size and extinction. "
-                                                                 "It can be chosen for up to 2,000 living species{}",
-                                                                 Setting{"model", "Model"});
+        return species * species * (2 + deaths) < mostWork
+                   ? Text()
+                   : say("it is slow on a clade of this size and extinction. "
+                         "It can be chosen for up to 2,000 living species{}, and may then take minutes",
+                         Setting{"model", "Model"});
     }
 
     std::optional<std::size_t> likeliest(const std::function<bool(const ModelInfo&)>& allowed) const {
@@ -124,8 +125,9 @@ Comparison::Finding findingOn(const std::vector<ComparedModel>& models, Claim cl
         finding.verdict = lead >= needed ? Supported : lead > 0 ? Inconclusive : NoSupport;
         finding.sentence =
             fmt::format("The best model with {} ({}) is {}{:.1f} AICc units {} the best without ({}){}.", what,
-                        with->info.name, finding.verdict == Inconclusive ? "only " : "",
-                        std::floor(10 * std::abs(lead)) / 10, lead > 0 ? "ahead of" : "behind", without->info.name,
+                        with->info.title, finding.verdict == Inconclusive ? "only " : "",
+                        finding.verdict == Inconclusive ? std::floor(10 * lead) / 10 : std::abs(lead),
+                        lead > 0 ? "ahead of" : "behind", without->info.title,
                         finding.verdict == Inconclusive ? fmt::format("; support takes {}", needed) : "");
     }
     return finding;
@@ -158,10 +160,32 @@ Comparison::Variation variationOf(const std::vector<ComparedModel>& models) {
     } else {
         variation.dip.sentence.clear();
     }
-    if (variation.curve.verdict != Untested) {
-        variation.curve.sentence.insert(0, variation.curve.verdict == Supported
-                                               ? "Rates go with the curve, beyond plain change with time. "
-                                               : "The curve is not credited. ");
+    const ComparedModel& best = models.front();
+    if (const auto alpha = std::ranges::find(best.parameters, "alpha", &Quantity::name);
+        variation.time.verdict == Supported && alpha != best.parameters.end() && best.info.driver.empty()) {
+        variation.time.sentence += fmt::format(" In that model, speciation {} towards the present.",
+                                               best.fit.values[alpha - best.parameters.begin()] > 0 ? "fell" : "rose");
+    }
+
+    // A curve or given ages act on all lineages alike, so they are also judged among the models that do.
+    std::vector<ComparedModel> alike = models;
+    std::erase_if(alike, [](const ComparedModel& model) { return model.info.hiddenClasses > 1; });
+    if (variation.curve.verdict == Supported) {
+        variation.curve.sentence.insert(0, "Rates go with the curve, beyond plain change with time. ");
+    } else if (const Comparison::Finding among = findingOn(alike, followsCurve, decisiveLead, "the curve");
+               among.verdict != Untested) {
+        variation.curve.verdict = among.verdict == NoSupport ? NoSupport : Inconclusive;
+        variation.curve.sentence = fmt::format(
+            "The curve is not credited{}. Of the models in which lineages share their rates: {}",
+            among.verdict == Supported ? ", since differences among lineages explain the tree about as well or better"
+                                       : "",
+            among.sentence);
+    }
+    const Claim hasAges = [](const ModelInfo& info) { return std::ranges::count(info.options, "events") > 0; };
+    if (const Comparison::Finding ages = findingOn(alike, hasAges, decisiveLead, "change at those ages");
+        ages.verdict != Untested) {
+        variation.time.sentence +=
+            " As for the ages that you gave, of the models in which lineages share their rates: " + ages.sentence;
     }
     for (Comparison::Finding* finding : {&variation.time, &variation.lineages, &variation.dip, &variation.curve}) {
         finding->shares[static_cast<std::size_t>(finding->verdict)] = 1;

@@ -31,6 +31,9 @@ public:
             addExtinction(narrowed(Quantity::Kind::Extinction, "_median", " median", median), 1, ofMedian);
         } else {
             addExtinction(quantityOf(Quantity::Kind::ExtinctionFraction), 1, {});
+            // Beyond this the maximum often runs up a narrow ridge, to classes that differ only in absurd turnover. The
+            // posterior gives that ridge its small due, and is not limited.
+            coordinates.back().limits.high = 0.9;
             add(ownParameter("spread", "σ", "standard deviation of ln speciation among the classes", NonNegative, 0,
                              "Spread of the classes"),
                 {Spread,

@@ -13,9 +13,11 @@ double coordinateAt(const Coordinate& each, double score) {
     if (each.law == Law::Scale) {
         return each.start * std::exp(score);
     }
-    const double value = each.law == Law::Uniform  ? each.width * normalCdf(score)
-                         : each.law == Law::Normal ? each.start + each.width * score
-                                                   : each.start * std::exp(each.width * score);
+    if (each.law == Law::Uniform) {
+        return each.width * normalCdf(score);
+    }
+    const double value =
+        each.law == Law::Normal ? each.start + each.width * score : each.start * std::exp(each.width * score);
     return std::clamp(value, each.limits.low, each.limits.high);
 }
 

@@ -4,6 +4,7 @@
 #include "numeric/quantile.h"
 #include "numeric/statistics.h"
 #include "rates/model/design.h"
+#include "tree/measures.h"
 
 namespace ramify {
 namespace {
@@ -47,24 +48,10 @@ double lengthVariation(const DatedTree& tree, NodeId count) {
 /// The DR statistic (Jetz et al. 2012) is a rate that each tip has from its own path to the root. The standard
 /// deviation of its logarithm is high where clades diversify at different rates.
 double tipRateVariation(const DatedTree& tree) {
-    std::vector<double> equalSplits(tree.nodeCount());
-    for (NodeId node = tree.root() - 1; node >= 0; --node) {
-        const double length = tree.branchLength(node) + equalSplits[tree.parent(node)] / 2;
-        equalSplits[node] = tree.isTip(node) ? std::log(length / tree.crownAge() + 1e-12) : length;
-    }
-    return std::sqrt(varianceOf(std::span(equalSplits).first(tree.tipCount())));
-}
-
-/// This is the parsimony of Fitch (1971).
-double fewestChanges(const DatedTree& tree, std::vector<StateSet> sets) {
-    double changes = 0;
-    for (const DatedTree::Split& split : tree.splits()) {
-        const StateSet a = sets[split.children[0]];
-        const StateSet b = sets[split.children[1]];
-        changes += (a & b) == 0 ? 1 : 0;
-        sets.push_back((a & b) == 0 ? a | b : a & b);
-    }
-    return changes;
+    std::vector<double> logs = equalSplits(tree);
+    std::ranges::transform(logs, logs.begin(),
+                           [&](double length) { return std::log(length / tree.crownAge() + 1e-12); });
+    return std::sqrt(varianceOf(logs));
 }
 
 /// The share is of the tips with a known state.

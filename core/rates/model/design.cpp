@@ -74,8 +74,8 @@ SetEntry simulatePoint(const Design& design, std::vector<double> point, Random& 
         std::generate(point.begin(), point.end(), [&] { return random.uniform(); });
         job.throwIfCancelled();
     }
-    throw InputError(fmt::format("With these rates a clade hardly ever grows to {} sampled species. Lower the "
-                                 "extinction or the number of tips.",
+    throw InputError(fmt::format("With these rates a clade hardly ever grows to {} sampled species. Let it grow "
+                                 "more, as by less extinction, or ask for fewer tips.",
                                  tips));
 }
 

@@ -143,6 +143,10 @@ void Model::requireValid(std::span<const double> values) const {
             throw InputError(fmt::format("{} is {}, but it cannot be {}", names[parameter], value,
                                          value < 0 ? "negative" : "above 1"));
         }
+        if (const Quantity& each = quantities()[parameter];
+            values[parameter] == 0 && each.domain == Quantity::Domain::Positive && !each.isRate()) {
+            throw InputError(fmt::format("{} must be above 0", names[parameter]));
+        }
     }
 }
 

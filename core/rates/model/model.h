@@ -43,6 +43,9 @@ struct ModelInfo {
     bool isHiddenNull() const { return hiddenClasses > 1 && !traitDependent; }
     /// The model is of a tree alone, and is more than constant rates.
     bool hasVariation() const { return maxStates == 0 && (timeDependent || recentDip || hiddenClasses > 1); }
+    /// Its rates depend on classes or species that are not seen, so their means are no function of its parameters
+    /// alone.
+    bool hidesItsRates() const { return maxStates == 0 && (hiddenClasses > 1 || driver == "diversity"); }
 
     RAMIFY_FIELDS(name, title, summary, minStates, maxStates, traitDependent, hiddenClasses, hasLikelihood, options,
                   citations, methods, timeDependent, recentDip, driver, standsAlone)

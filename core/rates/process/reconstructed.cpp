@@ -24,7 +24,10 @@ ReconstructedProcess::ReconstructedProcess(Rates rates, const RateFactors& facto
         length = addSlice(factors, std::min(oldest, m_ages.back() + length), length < least)
                      ? std::min(longest, 1.2 * length)
                      : length / 2;
-        const bool spent = m_ages.size() > mostSlices || m_ages.back() > 1e6 * scale;
+        const bool dying = enough < HUGE_VAL && std::ranges::all_of(m_survival, [](const auto& each) {
+                               return each.back() < 1e-6 * each.front();
+                           });
+        const bool spent = dying || m_ages.size() > mostSlices || m_ages.back() > 1e6 * scale;
         if (spent && enough == HUGE_VAL) {
             m_ages.clear();
             return;
@@ -215,9 +218,9 @@ std::optional<SimulatedTree> ReconstructedProcess::simulateAtAnyAge(NodeId tips,
     return std::nullopt;
 }
 
-std::vector<double> ReconstructedProcess::splitRates(const AgeGrid& grid) const {
+std::vector<double> ReconstructedProcess::splitRates(const AgeGrid& grid, int state) const {
     const auto rateIn = [&](std::size_t slice) {
-        return (m_splitting[0][slice + 1] - m_splitting[0][slice]) / (m_ages[slice + 1] - m_ages[slice]);
+        return (m_splitting[state][slice + 1] - m_splitting[state][slice]) / (m_ages[slice + 1] - m_ages[slice]);
     };
     const auto middleOf = [&](std::size_t slice) { return (m_ages[slice] + m_ages[slice + 1]) / 2; };
     std::size_t slice = 0;

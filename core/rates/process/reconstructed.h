@@ -26,8 +26,8 @@ public:
     /// simulated, and then left out at random.
     std::optional<SimulatedTree> simulateAtAnyAge(NodeId tips, Random& random) const;
 
-    /// Returns on the grid the rate at which a lineage in the first state splits.
-    std::vector<double> splitRates(const AgeGrid& grid) const;
+    /// Returns on the grid the rate at which a lineage in this state splits.
+    std::vector<double> splitRates(const AgeGrid& grid, int state = 0) const;
 
 private:
     /// A growing tree lists each node after its parent.

@@ -1,6 +1,6 @@
 # The models of a tree alone against castor, in CPU time on one core.
 # Usage, from the project's root: Rscript tests/bench/likelihood/tree_alone.R FOLDER
-# The folder has whales.nwk, primates.nwk, primates_state.tsv and temperature.tsv.
+# The folder has whales.nwk, primates.nwk and temperature.tsv.
 suppressMessages(library(castor))
 set.seed(1)
 file <- function(name) file.path(commandArgs(trailingOnly = TRUE)[1], name)
@@ -40,11 +40,15 @@ for (name in names(samplings)) for (model in c("time", "curve")) for (fixed in l
               fit$loglikelihood, ours[["loglik"]]))
 }
 
-tree <- read_tree(file = file("primates.nwk"))
-table <- read.delim(file("primates_state.tsv"))
-states <- as.integer(factor(table[[2]][match(tree$tip.label, table[[1]])]))
-castor <- seconds(function() fit_musse(tree, 2, tip_pstates = states, sampling_fractions = samplings[["primates"]],
-                                       root_prior = "likelihoods", root_conditioning = "madfitz", verbose = FALSE))
+castor <- median(sapply(1:5, function(index) {
+  repeat {
+    grown <- simulate_dsse(2, parameters = list(birth_rates = c(1, 0.6), death_rates = c(0.3, 0.2),
+                                                transition_matrix_A = matrix(c(-0.05, 0.05, 0.05, -0.05), 2)), max_extant_tips = 300)
+    if (grown$success && min(tabulate(grown$tip_states, 2)) >= 20) break
+  }
+  seconds(function() fit_musse(grown$tree, 2, tip_pstates = grown$tip_states, root_prior = "likelihoods",
+                               root_conditioning = "madfitz", verbose = FALSE))
+}))
 ours <- ramify(file("whales.nwk"), samplings[["whales"]])[["seconds"]]
-cat(sprintf("The default answer for the whales takes %.2f s, or %.2f of castor's six-rate fits to the primates (target 5)\n",
+cat(sprintf("The default answer for the whales takes %.2f s, or %.2f of castor's six-rate fits to 300 tips (target 5)\n",
             ours, ours / castor))

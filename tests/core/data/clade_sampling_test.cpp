@@ -56,6 +56,7 @@ private slots:
         VERIFY_CONTAINS(described({}, "1\nA_a x 0.5\nB_b x 0.4\n"), "line 3");
         VERIFY_CONTAINS(described({}, "1\nA_a x 0.5\nA_a y 0.4\n"), "must not overlap");
         VERIFY_CONTAINS(described({}, "1\nA_a x 50\n"), "not a sampling fraction");
+        VERIFY_CONTAINS(described({{1}}, "A_a,B_b,NA\nD_d,E_e,0.5\n"), "line 1");
         VERIFY_CONTAINS(described({}, "1\nQ x 0.5\n"), "no sampling for any tip");
     }
 };

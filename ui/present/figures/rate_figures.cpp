@@ -256,16 +256,17 @@ Figure throughTimeFigure(const EstimateResult& result) {
 }
 
 Figure congruenceFigure(const Congruence& congruence, const std::string& timeUnit) {
-    Figure figure{
-        .name = "congruent_histories",
-        .title = "Histories that fit equally well",
-        .caption = fmt::format(
-            "Each colour is a history with the same likelihood as the fit of the model {}, on this tree and any "
-            "other. They share the pulled speciation rate, at which the lineages of the tree itself split, and "
-            "nothing else. Rates are {}, and any lack of young species counts here as slow speciation.",
-            congruence.model, rateUnit(timeUnit)),
-        .columns = 3,
-        .panels = {{.title = "Pulled speciation"}, {.title = "Speciation"}, {.title = "Extinction"}}};
+    Figure figure{.name = "congruent_histories",
+                  .title = "Histories that fit equally well",
+                  .caption = fmt::format("Each colour is a history that is exactly as likely as {}, on any tree with "
+                                         "this overall sampling. They share the pulled speciation rate, at which the "
+                                         "lineages of the tree itself split, and nothing else. Rates are {}.",
+                                         congruence.model.empty()
+                                             ? "the rates through time above, were all lineages to share those"
+                                             : "the fit of the model " + congruence.model,
+                                         rateUnit(timeUnit)),
+                  .columns = 3,
+                  .panels = {{.title = "Pulled speciation"}, {.title = "Speciation"}, {.title = "Extinction"}}};
     const auto draw = [&](Panel& panel, const std::vector<double>& rates, const Style& style) {
         Series& series = panel.series.emplace_back(Series{.style = style});
         std::ranges::transform(congruence.ages, rates, std::back_inserter(series.points),

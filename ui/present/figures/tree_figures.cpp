@@ -48,7 +48,7 @@ void addRateFigure(std::vector<Figure>& figures, const Dataset& dataset, const s
     const double low = *std::min_element(values.begin(), values.end());
     const double high = *std::max_element(values.begin(), values.end());
     // The full ramp over a negligible range would show differences that are not there.
-    if (high - low <= 0.02 * std::max(std::abs(low), std::abs(high))) {
+    if (high - low <= (dataset.states.empty() ? 0.1 : 0.02) * std::max(std::abs(low), std::abs(high))) {
         return;
     }
     TreeDrawing drawing = drawingWithStates(dataset);

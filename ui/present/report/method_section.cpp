@@ -132,8 +132,7 @@ std::string rateMethods(const EstimateResult& result, const ModelInfo& model, co
                 estimatorWords(methods[place]);
     }
     text += '.';
-    if (model.hasVariation() && (model.hiddenClasses > 1 || model.name == "diversity") &&
-        std::ranges::count(methods, Method::MaximumLikelihood) > 0) {
+    if (model.hidesItsRates() && std::ranges::count(methods, Method::MaximumLikelihood) > 0) {
         text += " Mean rates over the branches have no profile in this model, and were given their credible intervals.";
     }
     if (!result.shifts.empty()) {

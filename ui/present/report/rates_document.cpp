@@ -32,6 +32,9 @@ ResultTable estimatesTable(const EstimateResult& result) {
                                    : ""),
         .shown = {{"Parameter", "Meaning"}},
         .exact = {{"method", "parameter", "value", "low", "high", "unit"}}};
+    table.caption += result.model.value().hidesItsRates()
+                         ? " A mean over the branches has no profile here, and takes its credible interval."
+                         : "";
     for (const Quantity& quantity : result.quantities) {
         table.shown.push_back({quantity.symbol, quantity.description});
     }

@@ -53,8 +53,8 @@ void askForCladeSampling(QWidget* parent, StudyData& study) {
     fraction->setPlaceholderText("The share of its species that are in the tree, such as 0.5");
     openFormDialog(
         parent, "Sampling of a clade",
-        "Tick tips that span the clade, and give its own sampling. What you gave for the whole tree then holds for the "
-        "rest.",
+        "Tick tips that span the clade, and give its own sampling. A share that you gave before then holds for the "
+        "rest of the tree, while a number of species stays that of the whole.",
         inColumn({fraction, tips}), [&study, tips, fraction] {
             if (tips->ticked().empty()) {
                 throw InputError("Tick at least one tip.");

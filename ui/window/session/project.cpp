@@ -312,7 +312,8 @@ std::string Project::comparisonNeed() const {
         return "Choose one tree to compare models on. For all trees, the Rates page gives the verdict of each.";
     }
     if ((m_data.dataset() || (m_data.acrossSample() && m_data.obstacle() == nullptr)) && m_stateLabels.empty()) {
-        return "Comparing models needs a trait. Open a table with the state of each species.";
+        return "This page needs a trait. Open a table with the state of each species. The Rates page compares the "
+               "models of a tree alone.";
     }
     if (m_data.need().empty() && m_comparedModels.size() < 2) {
         return "Tick at least two models.";

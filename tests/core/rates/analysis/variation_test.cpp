@@ -128,7 +128,7 @@ private slots:
         const DatedTree tree = grown("bd", {1, 0.5}, 60, 2);
         const std::vector values{1.0, 0.05, 0.5, 0.0};
         const Likelihood likelihood(tree, {}, makeModel("time", {}), {0.7});
-        const Congruence congruence = congruentHistories(tree, likelihood, values).value();
+        const Congruence congruence = congruentHistories(tree, likelihood, values, {});
         for (const Congruence::History& history : congruence.histories) {
             std::vector<double> borders;
             std::vector<double> steps(50);

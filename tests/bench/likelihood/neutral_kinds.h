@@ -1,0 +1,131 @@
+#pragma once
+
+#include "base/random.h"
+#include "tree/dated_tree.h"
+#include "tree/tip_states.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <map>
+
+namespace ramify {
+
+/// This makes traits that do nothing to a tree, in ways that real traits evolve. It shares no code with the neutral
+/// model that the verdict uses.
+class NeutralKinds {
+public:
+    static constexpr std::array names{"mk-slow",   "mk-medium",   "mk-fast",           "mk-asymmetric",
+                                      "threshold", "clade-rates", "one-or-two-clades", "fixed-in-a-clade",
+                                      "noise",     "at-splits",   "misscored"};
+
+    NeutralKinds(const DatedTree& tree, int states, Random& random)
+        : m_tree(tree), m_states(states), m_random(random), m_pace((tree.tipCount() - 1) / tree.totalLength()) {}
+
+    /// Returns each tip's state.
+    std::vector<int> draw(const std::string& kind) {
+        const std::map<std::string, std::function<std::vector<int>()>> kinds{
+            {"mk-slow", [&] { return markov(0.02); }},
+            {"mk-medium", [&] { return markov(0.15); }},
+            {"mk-fast", [&] { return markov(1); }},
+            {"mk-asymmetric", [&] { return asymmetric(); }},
+            {"threshold", [&] { return threshold(); }},
+            {"clade-rates", [&] { return byClade(); }},
+            {"one-or-two-clades", [&] { return clades(1 + m_random.below(2), 0.1, 0.5); }},
+            {"fixed-in-a-clade", [&] { return fixedInClade(); }},
+            {"noise", [&] { return misscored(std::vector<int>(m_tree.nodeCount()), m_random.uniform(0.2, 0.8)); }},
+            {"at-splits", [&] { return evolve([rate = logUniform(0.02, 0.15)](NodeId, int) { return rate; }); }},
+            {"misscored", [&] { return misscored(markov(logUniform(0.02, 0.1)), 0.05); }}};
+        std::vector<int> states = kinds.at(kind)();
+        states.resize(m_tree.tipCount());
+        return states;
+    }
+
+private:
+    double logUniform(double low, double high) { return low * std::pow(high / low, m_random.uniform()); }
+    int otherThan(int state) { return (state + 1 + static_cast<int>(m_random.below(m_states - 1))) % m_states; }
+
+    /// `changes` gives how many a branch expects while it is in a state.
+    std::vector<int> evolve(const std::function<double(NodeId, int)>& changes, int root = -1) {
+        std::vector<int> states(m_tree.nodeCount(), root < 0 ? static_cast<int>(m_random.below(m_states)) : root);
+        for (NodeId node = m_tree.root() - 1; node >= 0; --node) {
+            int state = states[m_tree.parent(node)];
+            for (double left = 1; (left -= m_random.exponential() / changes(node, state)) > 0;) {
+                state = otherThan(state);
+            }
+            states[node] = state;
+        }
+        return states;
+    }
+
+    std::vector<int> markov(double rate) {
+        return evolve([&](NodeId node, int) { return rate * m_pace * m_tree.branchLength(node); });
+    }
+
+    std::vector<int> asymmetric() {
+        const double gain = logUniform(0.05, 0.5) * m_pace;
+        const double loss = gain * 0.1 * static_cast<double>(m_random.below(3));
+        return evolve([&](NodeId node, int state) { return (state == 0 ? gain : loss) * m_tree.branchLength(node); },
+                      0);
+    }
+
+    std::vector<int> threshold() {
+        std::vector<double> values(m_tree.nodeCount());
+        for (NodeId node = m_tree.root() - 1; node >= 0; --node) {
+            values[node] = values[m_tree.parent(node)] + std::sqrt(m_tree.branchLength(node)) * m_random.normal();
+        }
+        std::vector<double> sorted(values.begin(), values.begin() + m_tree.tipCount());
+        std::ranges::sort(sorted);
+        std::vector<int> states(sorted.size());
+        for (int cut = 1; cut < m_states; ++cut) {
+            const double level = sorted[static_cast<std::size_t>(m_random.uniform(0.2, 0.8) * m_tree.tipCount())];
+            std::ranges::transform(states, values, states.begin(),
+                                   [&](int state, double value) { return state + (value > level ? 1 : 0); });
+        }
+        return states;
+    }
+
+    /// Marks with 1 the nodes of some clades that hold these shares of the tips.
+    std::vector<int> clades(std::size_t count, double least, double most) {
+        const std::vector<NodeId> sizes = m_tree.cladeSizes();
+        std::vector<NodeId> crowns;
+        for (NodeId node = 0; node < m_tree.root(); ++node) {
+            crowns.insert(crowns.end(),
+                          sizes[node] >= least * m_tree.tipCount() && sizes[node] <= most * m_tree.tipCount() ? 1 : 0,
+                          node);
+        }
+        m_random.shuffle(crowns);
+        crowns.resize(std::min(count, crowns.size()));
+        std::vector<int> marks(m_tree.nodeCount());
+        for (NodeId node = m_tree.root() - 1; node >= 0; --node) {
+            marks[node] = std::ranges::count(crowns, node) > 0 ? 1 : marks[m_tree.parent(node)];
+        }
+        return marks;
+    }
+
+    std::vector<int> byClade() {
+        const std::vector<int> marks = clades(1 + m_random.below(3), 0.1, 0.4);
+        const int fast = static_cast<int>(m_random.below(2));
+        return evolve(
+            [&](NodeId node, int) { return (marks[node] == fast ? 0.6 : 0.02) * m_pace * m_tree.branchLength(node); });
+    }
+
+    std::vector<int> fixedInClade() {
+        std::vector<int> states = markov(logUniform(0.15, 1));
+        std::ranges::transform(states, clades(1, 0.15, 0.4), states.begin(), std::bit_or());
+        return states;
+    }
+
+    std::vector<int> misscored(std::vector<int> states, double chance) {
+        std::ranges::transform(states, states.begin(),
+                               [&](int state) { return m_random.uniform() < chance ? otherThan(state) : state; });
+        return states;
+    }
+
+    const DatedTree& m_tree;
+    int m_states;
+    Random& m_random;
+    double m_pace;
+};
+
+} // namespace ramify
