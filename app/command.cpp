@@ -2,6 +2,7 @@
 #include "base/parallel.h"
 #include "base/platform.h"
 #include "base/wording.h"
+#include "rates/analysis/model_variants.h"
 #include "rates/families/registry.h"
 #include "terminal.h"
 
@@ -67,7 +68,8 @@ void refuseNonsense(const Call& call) {
             continue;
         }
         for (const std::string& name : Options::itemsOf(call.word(option))) {
-            if (std::ranges::count(modelCatalogue(), name, &ModelInfo::name) == 0) {
+            if (std::ranges::count(modelCatalogue(), option == std::string("models") ? baseModelOf(name) : name,
+                                   &ModelInfo::name) == 0) {
                 throw UsageError(fmt::format("there is no model '{}'; choose one of {}", excerpt(name), modelNames()));
             }
         }

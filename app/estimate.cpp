@@ -58,8 +58,11 @@ struct EstimateCommand : Command {
 
     void run(const Call& call) override {
         call.requireSampling();
+        if (!request.allTraits) {
+            call.refuse({"columns"}, "needs --all-traits");
+        }
         if (request.allTraits) {
-            call.refuse({"all-trees", "trait", "merge", "tie", "fix", "burnin", "trees"},
+            call.refuse({"all-trees", "trait", "second-trait", "merge", "tie", "fix", "burnin", "trees"},
                         "does not go with --all-traits");
             call.require({"traits"});
         } else if (request.allTrees) {

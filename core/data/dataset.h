@@ -35,11 +35,13 @@ struct DataSettings {
     std::optional<double> timeScale;
     /// Take every unambiguous suggested pair of a row and a tip as confirmed, besides those in `renames`.
     bool confirmNames = false;
+    /// If this column is given, each state is a combination of the two traits.
+    std::string secondTraitColumn{};
 
     bool operator==(const DataSettings&) const = default;
 
     RAMIFY_FIELDS(treeFile, treeIndex, traitFile, nameColumn, traitColumn, repair, renames, mergedStates, droppedTips,
-                  clade, dropUncertain, timeUnit, timeScale, confirmNames)
+                  clade, dropUncertain, timeUnit, timeScale, confirmNames, secondTraitColumn)
 };
 
 /// A tree that is ready for analysis, with its trait if there is one.
@@ -63,9 +65,11 @@ struct Dataset {
     /// It has been through readyForRates(), which gave new ages to `spreadSplits` splits.
     bool ready = false;
     NodeId spreadSplits = 0;
+    /// With two traits, each state combines these of the first and of the second.
+    std::vector<std::array<int, 2>> statePairs = {};
 
     RAMIFY_FIELDS(settings, tree, states, traitName, notes, leftOut, burnIn, inputs, untrusted, lengthUnit, ready,
-                  spreadSplits)
+                  spreadSplits, statePairs)
 };
 
 /// Anything that stands in the way is an InputError.

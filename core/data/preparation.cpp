@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "base/wording.h"
 #include "data/tip_trait.h"
+#include "data/trait_pairs.h"
 #include "io/remedies.h"
 #include "io/table_file.h"
 #include "tree/dating.h"
@@ -326,6 +327,24 @@ Inspection prepareTree(const TreeFile& trees, std::size_t index, const TraitTabl
     }
     if (inspection.dataset) {
         inspection.dataset->inputs = inspection.inputs;
+    }
+    if (inspection.dataset && !settings.secondTraitColumn.empty()) {
+        DataSettings second = settings;
+        second.traitColumn = std::exchange(second.secondTraitColumn, {});
+        second.mergedStates.clear();
+        try {
+            if (settings.dropUncertain || inspection.dataset->states.empty()) {
+                throw InputError(
+                    say("a second trait{} needs a first, and does not go with dropping the tips of uncertain state.",
+                        remedy::secondTrait));
+            }
+            combineTraits(*inspection.dataset, datasetOf(TreePreparer(trees, index, second, leniency).run(table)));
+            inspection.notes = inspection.dataset->notes;
+            inspection.join.value().tableSpecies.clear();
+        } catch (const InputError& error) {
+            inspection.dataset.reset();
+            inspection.obstacle = Obstacle{error.text(), {}, Obstacle::Fault};
+        }
     }
     return inspection;
 }

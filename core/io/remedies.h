@@ -16,6 +16,7 @@ constexpr Setting names{"names", "Names"};
 constexpr Setting rename{"rename", "Similar names"};
 constexpr Setting repair{"repair", "Apply the repair"};
 constexpr Setting sampling{"sampling", "Sampling"};
+constexpr Setting secondTrait{"second-trait", "Together with"};
 constexpr Setting timeScale{"time-scale", "Time scale"};
 constexpr Setting trait{"trait", "States"};
 constexpr Setting traits{"traits", "Table"};

@@ -35,7 +35,7 @@ private slots:
         user.click("primary");
         user.click("primary");
         user.wait();
-        VERIFY_CONTAINS(user.text(), "effect of the trait on diversification");
+        VERIFY_CONTAINS(user.text(), "effect of the trait \"innovation\" on diversification");
         VERIFY_CONTAINS(user.table("estimates"), "Maximum likelihood");
         QVERIFY(user.shows("intervals") && user.shows("posterior_densities"));
 

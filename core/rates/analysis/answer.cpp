@@ -2,6 +2,7 @@
 
 #include "base/wording.h"
 #include "data/tip_names.h"
+#include "rates/analysis/verdict.h"
 
 #include <algorithm>
 
@@ -82,8 +83,8 @@ std::vector<std::string> sentencesOnVariation(const EstimateResult& result, cons
                         lead > 0 ? "only " : "", std::floor(10 * std::abs(lead)) / 10, lead > 0 ? "behind" : "ahead"));
     }
     if (const double lead = result.leadOverTime; !std::isnan(lead)) {
-        answer.push_back(fmt::format("{} {}: it is {:.1f} AICc units {} the best model of plain change with time, or "
-                                     "of none, and credit takes a lead of {}.",
+        answer.push_back(fmt::format("{} {}: it is {:.1f} AICc units {} the best model without it, which may have "
+                                     "plain change with time or a recent dip, and credit takes a lead of {}.",
                                      lead >= decisiveLead ? "Rates go with" : "Do not credit", model.driver,
                                      std::floor(10 * std::abs(lead)) / 10, lead > 0 ? "ahead of" : "behind",
                                      decisiveLead));
@@ -130,6 +131,15 @@ std::vector<std::string> rateSentences(const EstimateResult& result, const Model
     if (const std::string values = valuesOfKind(result, Kind::Net); !values.empty()) {
         answer.push_back(fmt::format("Net diversification is {}.", values));
     }
+    if (result.comparison && !result.comparison->history.stateProbabilities.empty()) {
+        std::vector<std::string> values;
+        for (const StateRates& rates : ratesByState(result.comparison->history)) {
+            values.push_back(fmt::format("{} in state {}", threeDigits(rates.speciation),
+                                         excerpt(result.dataset.states.labels[values.size()])));
+        }
+        answer.push_back(
+            fmt::format("Averaged over all the models, the living species speciate at {}.", joined(values)));
+    }
     append(answer, sentencesOnVariation(result, model));
     constexpr std::array estimators{"a network's estimates with 95% intervals",
                                     "maximum-likelihood estimates with 95% profile intervals",
@@ -159,10 +169,11 @@ std::string timeUnitInWords(const std::string& unit) {
     return unit.empty() ? "unit of the tree's time" : unit;
 }
 
-void giveAnswer(EstimateResult& result, const EstimateSettings& settings) {
-    std::vector<std::string>& answer = result.answer;
+void giveAnswer(EstimateResult& result, const EstimateSettings& settings, bool pooled) {
+    std::vector<std::string>& answer = result.answer = {};
     if (result.comparison) {
         answer.push_back(result.comparison->sentence);
+        append(answer, verdictDetails(*result.comparison, result.dataset.states.labels, pooled));
         if (const auto& variation = result.comparison->variation) {
             append(answer, {variation->time.sentence, variation->lineages.sentence, variation->dip.sentence,
                             variation->curve.sentence});

@@ -5,7 +5,7 @@
 namespace ramify {
 
 /// Sets the result's answer from its estimates and its comparison, whose sentence gets any caution on the trees.
-void giveAnswer(EstimateResult& result, const EstimateSettings& settings);
+void giveAnswer(EstimateResult& result, const EstimateSettings& settings, bool pooled = false);
 
 /// The words follow "per". An empty unit is one that the user has not named.
 std::string timeUnitInWords(const std::string& unit);

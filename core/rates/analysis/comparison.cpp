@@ -1,57 +1,88 @@
 #include "rates/analysis/comparison.h"
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "base/wording.h"
+#include "data/trait_pairs.h"
+#include "rates/analysis/model_variants.h"
 #include "rates/analysis/networks.h"
+#include "rates/analysis/verdict.h"
 #include "rates/analysis/warnings.h"
 #include "rates/neural/module.h"
+#include "tree/measures.h"
+
+#include <boost/math/special_functions/gamma.hpp>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace ramify {
 namespace {
 
+/// A variant has the name that the user gave it.
+struct Contender {
+    std::string name;
+    Model model;
+};
+
 /// The smallest comes first, and otherwise the order is one that the user's list plays no part in.
-std::vector<Model> modelsToCompare(const TipStates& trait, std::vector<std::string> names) {
+std::vector<Contender> modelsToCompare(const Dataset& dataset, const EstimateSettings& settings) {
+    const TipStates& trait = dataset.states;
     if (trait.empty()) {
         throw InputError("comparing models needs a trait; give a trait table, or a tree whose tips carry their states");
     }
+    std::set names(settings.comparedModels.begin(), settings.comparedModels.end());
     if (names.empty()) {
         refuseStrayStates(trait);
-        names = defaultComparison(trait.stateCount());
+        std::ranges::copy(defaultComparison(trait.stateCount()), std::inserter(names, names.end()));
     }
-    std::ranges::sort(names);
-    names.erase(std::unique(names.begin(), names.end()), names.end());
-    std::vector<Model> models;
+    if (settings.comparedModels.empty() && dataset.statePairs.size() > 2) {
+        names.insert({"musse:first-trait", "musse:second-trait"});
+    }
+    names.insert(settings.addedModels.begin(), settings.addedModels.end());
+    std::ranges::transform(std::set(names), std::inserter(names, names.end()), baseModelOf);
+    std::vector<Contender> models;
     for (const std::string& name : names) {
-        if (models.emplace_back(makeModel(name, trait.labels)).stateLabels().empty()) {
+        if (models.emplace_back(Contender{name, modelVariant(name, dataset)}).model.stateLabels().empty()) {
             throw InputError(fmt::format("{} explains the tree alone and the other models the tree and the trait, so "
                                          "their likelihoods cannot be compared; use {}, which has the same rates",
                                          name, defaultComparison(trait.stateCount()).front()));
         }
     }
-    std::ranges::stable_sort(models, {}, &Model::parameterCount);
+    std::ranges::stable_sort(models, {}, [](const Contender& each) { return each.model.parameterCount(); });
     return models;
 }
 
 /// AICc is defined only where the tips outnumber the parameters by two.
-void leaveOutOversized(std::vector<Model>& models, int tips, Warnings& warnings) {
+void leaveOutOversized(std::vector<Contender>& models, int tips, Warnings& warnings) {
     static constexpr WarningKind leftOut{"low-power", Gravity::Power,
                                          "Draw no conclusion about the trait from this tree alone."};
     const auto oversized =
-        std::ranges::find_if(models, [&](const Model& model) { return model.parameterCount() + 2 > tips; });
+        std::ranges::find_if(models, [&](const Contender& each) { return each.model.parameterCount() + 2 > tips; });
     if (oversized == models.begin()) {
         throw InputError(fmt::format("a tree of {} tips is too small to compare models; even {} needs {}", tips,
-                                     oversized->name(), oversized->parameterCount() + 2));
+                                     oversized->name, oversized->model.parameterCount() + 2));
     }
     if (oversized != models.end()) {
         std::vector<std::string> titles;
-        std::transform(oversized, models.end(), std::back_inserter(titles), std::mem_fn(&Model::title));
+        std::transform(oversized, models.end(), std::back_inserter(titles),
+                       [](const Contender& each) { return each.model.title() + restrictionsInWords(each.name); });
         warnings.emplace_back(leftOut, say("The comparison leaves out {}: {} tips are too few for so many "
                                            "parameters.",
                                            listed(titles), tips));
         models.erase(oversized, models.end());
+    }
+}
+
+void testRestrictions(std::vector<ComparedModel>& models) {
+    for (ComparedModel& each : models) {
+        const auto whole = std::ranges::find(models, baseModelOf(each.info.name),
+                                             [](const ComparedModel& other) { return other.info.name; });
+        if (whole != models.end() && whole->parameterCount > each.parameterCount) {
+            each.ratioTestP = boost::math::gamma_q((whole->parameterCount - each.parameterCount) / 2.0,
+                                                   std::max(0.0, whole->loglik - each.loglik));
+        }
     }
 }
 
@@ -98,9 +129,13 @@ void askClassifier(Comparison& comparison, const Observation& observation, const
     append(comparison.warnings, trainingWarnings(card, checkAgainstNetwork(network.bundle(), observation)));
 }
 
-auto bestModel(const Comparison& comparison, bool traitDependent) {
-    return std::ranges::find(comparison.models, traitDependent,
-                             [](const ComparedModel& each) { return each.info.traitDependent; });
+/// The changes of one trait are no replicates of the other, so a pair has those of the trait with fewer.
+TraitTest testOf(const Dataset& dataset, const std::vector<double>& sampling, std::uint64_t seed, const Job& job) {
+    TraitTest test = testTrait(dataset.tree, dataset.states, sampling, seed, job.quiet());
+    for (int part = 0; part < 2 && !dataset.statePairs.empty(); ++part) {
+        test.changes = std::min(test.changes, fewestChanges(dataset.tree, traitOfPair(dataset, part)));
+    }
+    return test;
 }
 
 } // namespace
@@ -131,48 +166,22 @@ std::string verdictName(Comparison::Verdict verdict) {
     return std::array{"supported", "inconclusive", "no support", "untested"}[static_cast<int>(verdict)];
 }
 
-double traitLead(const Comparison& comparison) {
-    return bestModel(comparison, false)->aicc - bestModel(comparison, true)->aicc;
+const ComparedModel* bestModel(const Comparison& comparison, bool traitDependent) {
+    const auto best = std::ranges::find_if(comparison.models, [&](const ComparedModel& each) {
+        return each.info.traitDependent == traitDependent && !each.isRestricted();
+    });
+    return best == comparison.models.end() ? nullptr : &*best;
 }
 
-void passVerdict(Comparison& comparison) {
-    const std::vector<ComparedModel>& models = comparison.models;
-    const auto dependent = bestModel(comparison, true);
-    if (dependent == models.end() || std::ranges::none_of(models, &ModelInfo::isHiddenNull, &ComparedModel::info)) {
-        comparison.verdict = Comparison::Verdict::Untested;
-        comparison.sentence =
-            fmt::format("An effect of the trait on diversification is untested: the models compared include {}.",
-                        dependent == models.end() ? "none in which the trait matters"
-                                                  : "no hidden-state null, in which rates vary for other reasons");
-        return;
-    }
-    const double lead = traitLead(comparison);
-    const std::string& with = dependent->info.title;
-    const std::string& without = bestModel(comparison, false)->info.title;
-    if (lead >= decisiveLead) {
-        comparison.verdict = Comparison::Verdict::Supported;
-        comparison.sentence =
-            fmt::format("An effect of the trait on diversification is supported: {}, in which the trait matters, is "
-                        "{:.1f} AICc units ahead of {}, the best model in which it does not.",
-                        with, lead, without);
-    } else if (lead > 0) {
-        comparison.verdict = Comparison::Verdict::Inconclusive;
-        comparison.sentence =
-            fmt::format("The test for an effect of the trait on diversification is inconclusive: {}, in which the "
-                        "trait matters, is only {:.1f} AICc units ahead of {}, in which it does not; support takes {}.",
-                        with, std::floor(10 * lead) / 10, without, decisiveLead);
-    } else {
-        comparison.verdict = Comparison::Verdict::NoSupport;
-        comparison.sentence =
-            fmt::format("There is no support for an effect of the trait on diversification: {}, in which the trait "
-                        "does not matter, is {:.1f} AICc units ahead of {}, the best model in which it does.",
-                        without, std::abs(lead), with);
-    }
+double traitLead(const Comparison& comparison) {
+    const ComparedModel* with = bestModel(comparison, true);
+    const ComparedModel* without = bestModel(comparison, false);
+    return with != nullptr && without != nullptr ? without->aicc - with->aicc : NAN;
 }
 
 Comparison compare(const Dataset& dataset, const EstimateSettings& settings, const Job& job) {
     const int tips = dataset.tree.tipCount();
-    std::vector<Model> models = modelsToCompare(dataset.states, settings.comparedModels);
+    std::vector<Contender> models = modelsToCompare(dataset, settings);
     const Sampling sampling = samplingOf(dataset, settings.sampling);
     Comparison comparison{.warnings = dataWarnings(dataset, sampling.fractions)};
     leaveOutOversized(models, tips, comparison.warnings);
@@ -181,16 +190,16 @@ Comparison compare(const Dataset& dataset, const EstimateSettings& settings, con
         return std::pow(model.parameterCount() * model.info().hiddenClasses, 2);
     };
     double allCost = 0;
-    for (const Model& model : models) {
-        allCost += costOf(model) / 0.98;
+    for (const Contender& each : models) {
+        allCost += costOf(each.model) / 0.9;
     }
     std::vector<Likelihood> likelihoods;
     double done = 0;
-    for (const Model& model : models) {
+    for (const auto& [name, model] : models) {
         // The maximum of each smaller model that this one contains is among the starts, so it cannot end below them.
         std::vector<std::vector<double>> starts;
         for (std::size_t smaller = 0; smaller < likelihoods.size(); ++smaller) {
-            if (auto start = model.startFrom(models[smaller], comparison.models[smaller].fit.values)) {
+            if (auto start = model.startFrom(models[smaller].model, comparison.models[smaller].fit.values)) {
                 starts.push_back(std::move(*start));
             }
         }
@@ -200,24 +209,63 @@ Comparison compare(const Dataset& dataset, const EstimateSettings& settings, con
                                      settings.conditioning(dataset.states.labels), sampling.clades);
         const Fit fit =
             maximiseLikelihood(likelihood, starts, settings.seed, job.part(begin, done, "Fitting " + model.title()));
-        comparison.models.push_back(comparedModel(model, fit, tips));
+        ModelInfo& info = comparison.models.emplace_back(comparedModel(model, fit, tips)).info;
+        info.name = name;
+        info.title += restrictionsInWords(name);
     }
     setWeights(comparison.models);
-    comparison.history = averageHistory(likelihoods, comparison.models, job.part(done, 1, "Finding ancestral states"));
+    testRestrictions(comparison.models);
+    job.part(done, 1, "Simulating neutral traits").report(0);
+    comparison.test = testOf(dataset, sampling.fractions, settings.seed, job);
+    std::vector<WeightedFit> fits;
+    for (const ComparedModel& each : comparison.models) {
+        fits.push_back({likelihoods[fits.size()], each.fit, each.weight});
+    }
+    comparison.changes = mapTraitChanges(fits, deriveSeed(settings.seed, 3), job);
+    comparison.history = averageHistory(likelihoods, comparison.models, job.part(0.97, 1, "Finding ancestral states"));
     append(comparison.warnings, powerWarnings(dataset, &comparison.history));
     // A bound matters only in the model that wins, but a missed maximum in any model could change the ranking.
     for (std::size_t index = 0; index < models.size(); ++index) {
         append(comparison.warnings,
-               fitWarnings(models[index], comparison.models[index].fit, comparison.models[index].wins > 0));
+               fitWarnings(models[index].model, comparison.models[index].fit, comparison.models[index].wins > 0));
     }
     std::ranges::stable_sort(comparison.models, {}, &ComparedModel::aicc);
-    passVerdict(comparison);
-    comparison.verdictShares[static_cast<std::size_t>(comparison.verdict)] = 1;
+    passVerdict(comparison, dataset.traitName);
     if (isAmong(Method::Network, settings.methods) && sampling.clades.empty()) {
         askClassifier(comparison, {dataset.tree, dataset.states, sampling.fractions}, settings.device, job.quiet());
     }
     sortByGravity(comparison.warnings);
     return comparison;
+}
+
+std::vector<Comparison::OtherSampling> sweepVerdict(const Dataset& dataset, const EstimateSettings& settings,
+                                                    const Comparison& comparison, const Job& job) {
+    constexpr int leadingModels = 2;
+    const Sampling given = samplingOf(dataset, settings.sampling);
+    const bool sweeps = given.clades.empty() && comparison.verdict != Comparison::Verdict::Untested;
+    std::vector<Comparison::OtherSampling> sweep(sweeps ? dataset.states.stateCount() : 0);
+    parallelFor(sweep.size(), job, [&](std::size_t state) {
+        std::vector<double> sampling = given.fractions;
+        sampling.resize(sweep.size(), given.fractions[0]);
+        sampling[state] /= 2;
+        Comparison other{.test = testOf(dataset, sampling, settings.seed, job)};
+        std::array<int, 2> taken{};
+        for (ComparedModel each : comparison.models) {
+            // The verdict needs a null with hidden classes.
+            if (!each.isRestricted() && (++taken[each.info.traitDependent ? 1 : 0] <= leadingModels ||
+                                         (each.info.isHiddenNull() && each.info.hiddenClasses == 2))) {
+                const Likelihood likelihood(dataset.tree, dataset.states, modelVariant(each.info.name, dataset),
+                                            sampling, settings.conditioning(dataset.states.labels));
+                each.fit = climbFrom(likelihood, each.fit.values, job.quiet());
+                each.aicc = aiccOf(each.fit.loglik, each.parameterCount, dataset.tree.tipCount());
+                other.models.push_back(each);
+            }
+        }
+        std::ranges::stable_sort(other.models, {}, &ComparedModel::aicc);
+        passVerdict(other, {});
+        sweep[state] = {static_cast<int>(state), other.verdict, traitLead(other), other.test->p};
+    });
+    return sweep;
 }
 
 } // namespace ramify

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "rates/analysis/request.h"
+#include "rates/analysis/trait_changes.h"
+#include "rates/analysis/trait_test.h"
 #include "rates/fitting/fit.h"
 
 #include <array>
@@ -22,8 +24,12 @@ struct ComparedModel {
     /// Only one tree has the free parameters and their fit.
     std::vector<Quantity> parameters{};
     Fit fit{};
+    /// A restricted model has a likelihood-ratio test against the model that it restricts.
+    double ratioTestP = NAN;
 
-    RAMIFY_FIELDS(info, parameterCount, loglik, aicc, weight, wins, classifier, parameters, fit)
+    bool isRestricted() const { return info.name.find(':') != std::string::npos; }
+
+    RAMIFY_FIELDS(info, parameterCount, loglik, aicc, weight, wins, classifier, parameters, fit, ratioTestP)
 };
 
 /// The bundled classifier gives this second opinion, which is shown beside AICc.
@@ -65,6 +71,16 @@ struct Comparison {
         RAMIFY_FIELDS(time, lineages, dip, curve)
     };
 
+    /// This is the verdict, had the sampling of one state been half of what was given.
+    struct OtherSampling {
+        int state = 0;
+        Verdict verdict = Verdict::Untested;
+        double lead = 0;
+        double p = 1;
+
+        RAMIFY_FIELDS(state, verdict, lead, p)
+    };
+
     /// The best comes first.
     std::vector<ComparedModel> models{};
     Verdict verdict = Verdict::Untested;
@@ -78,8 +94,13 @@ struct Comparison {
     Warnings warnings{};
     /// Only the models of a tree alone have this, and their own verdict is Untested.
     std::optional<Variation> variation{};
+    /// Only a trait has the rest. A pool has the test of its median tree, and no changes or sweep.
+    std::optional<TraitTest> test{};
+    TraitChanges changes{};
+    std::vector<OtherSampling> sweep{};
 
-    RAMIFY_FIELDS(models, verdict, verdictShares, sentence, classification, history, warnings, variation)
+    RAMIFY_FIELDS(models, verdict, verdictShares, sentence, classification, history, warnings, variation, test, changes,
+                  sweep)
 };
 
 /// There must be at least two more tips than parameters.
@@ -101,14 +122,19 @@ std::string verdictName(Comparison::Verdict verdict);
 /// So is a dataset or a model without a trait.
 Comparison compare(const Dataset& dataset, const EstimateSettings& settings, const Job& job);
 
-/// An effect of the trait counts as supported from this traitLead().
+/// A model is clearly better than another from this lead in AICc.
 constexpr double decisiveLead = 4;
 
+/// Returns null if there is none. Restricted models do not count, as a restriction on one side alone would tilt the
+/// verdict.
+const ComparedModel* bestModel(const Comparison& comparison, bool traitDependent);
+
 /// Returns by how many AICc units the best model in which the trait matters is ahead of the best in which it does not.
-/// The comparison must have both.
+/// It is NaN unless the comparison has both.
 double traitLead(const Comparison& comparison);
 
-/// Sets the verdict and its sentence from the ranked models of one tree.
-void passVerdict(Comparison& comparison);
+/// Halves each state's sampling in turn, fits the leading models again from their maxima, and repeats the test.
+std::vector<Comparison::OtherSampling> sweepVerdict(const Dataset& dataset, const EstimateSettings& settings,
+                                                    const Comparison& comparison, const Job& job);
 
 } // namespace ramify

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "rates/analysis/answer.h"
+#include "rates/analysis/model_variants.h"
 #include "rates/analysis/networks.h"
 #include "rates/analysis/variation.h"
 #include "rates/analysis/warnings.h"
@@ -95,6 +96,11 @@ private:
     /// A tree alone is left without a model if several are to be compared.
     void chooseModel() {
         const TipStates& states = m_data.states;
+        if (!m_settings.addedModels.empty() && (!isAutomatic() || states.empty())) {
+            throw InputError(say("further models{} join the comparison for a trait, which is not run without one or "
+                                 "with a chosen model.",
+                                 Setting{"also"}));
+        }
         if (m_result.tips < 3) {
             throw InputError("a tree of two tips has no split below its crown, so it says nothing of rates.");
         }
@@ -114,9 +120,11 @@ private:
         const std::string name = m_bundle                   ? m_bundle->card.model
                                  : m_settings.model.empty() ? defaultModelName(states.stateCount())
                                                             : m_settings.model;
-        const Model& model = m_model.emplace(
-            m_bundle && name.empty() ? modelOfNetwork(m_bundle->card, states.labels)
-                                     : makeModel(name, states.labels, m_settings.constraints, m_settings.modelOptions));
+        const Model& model =
+            m_model.emplace(m_bundle && name.empty()
+                                ? modelOfNetwork(m_bundle->card, states.labels)
+                                : makeModel(name, states.labels, withSingleSteps(m_settings.constraints, name, m_data),
+                                            m_settings.modelOptions));
         m_result.model = model.info();
         takeInputsOf(model);
         if (!states.empty() && model.stateLabels().empty()) {
@@ -334,7 +342,11 @@ private:
                                         "itself be what sets this tree apart.");
         }
         if (m_purpose == Purpose::Alone) {
-            sweepSampling(likelihood, fit, m_job.part(0.9, 1, "Varying the sampling"));
+            sweepSampling(likelihood, fit, m_job.part(0.9, 0.94, "Varying the sampling"));
+        }
+        if (std::optional<Comparison>& comparison = m_result.comparison; m_purpose == Purpose::Alone && comparison) {
+            comparison->sweep =
+                sweepVerdict(m_data, m_settings, *comparison, m_job.part(0.94, 1, "Varying the sampling"));
         }
     }
 
@@ -381,6 +393,9 @@ private:
         }
         if (!m_result.comparison) {
             warn(powerWarnings(m_data, hasTrait ? &m_result.history.emplace(likelihood.history(fit.values)) : nullptr));
+        }
+        if (hasTrait && !m_result.comparison && m_purpose == Purpose::Alone) {
+            m_result.changes = mapTraitChanges({{likelihood, fit}}, deriveSeed(m_settings.seed, 3), m_job);
         }
         check(likelihood, fit);
     }

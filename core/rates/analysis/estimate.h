@@ -91,6 +91,8 @@ struct EstimateResult {
     std::vector<TipRate> tipRates{};
     std::vector<RateShift> shifts{};
     std::optional<Congruence> congruence{};
+    /// These are under a chosen model with a trait. A comparison has its own.
+    TraitChanges changes{};
 
     std::vector<Method> methods() const;
     /// Returns null if the method gave no such estimate.
@@ -99,6 +101,11 @@ struct EstimateResult {
     /// The model of a tree alone was left to Ramify, so the quantities are the means and the posterior is of all
     /// models.
     bool isAveraged() const { return comparison && comparison->variation; }
+    /// A difference between states is only a description of the tree, unless the verdict supports an effect.
+    bool isDescriptive(const Quantity& quantity) const {
+        return quantity.kind == Quantity::Kind::NetDifference && verdict() != Comparison::Verdict::Supported;
+    }
+    const TraitChanges& traitChanges() const { return comparison ? comparison->changes : changes; }
     /// Returns whichever history there is, or null.
     const NodeHistory* nodeHistory() const;
     /// Returns `curves`, or the headline's steps where rates are constant between given ages.
@@ -106,7 +113,7 @@ struct EstimateResult {
 
     RAMIFY_FIELDS(dataset, tips, crownAge, sampling, model, quantities, headline, answer, estimates, loglik,
                   leadOverConstant, warnings, notes, network, posterior, comparison, history, adequacy, sweep, clades,
-                  leadOverTime, curves, tipRates, shifts, congruence)
+                  leadOverTime, curves, tipRates, shifts, congruence, changes)
 };
 
 /// A tree of a pool needs no sweep, but it needs maximum likelihood in case the posterior is in doubt on others.

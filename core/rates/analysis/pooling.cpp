@@ -4,6 +4,7 @@
 #include "rates/analysis/answer.h"
 #include "rates/analysis/pooled_rates.h"
 #include "rates/analysis/variation.h"
+#include "rates/analysis/verdict.h"
 
 #include <algorithm>
 #include <set>
@@ -216,22 +217,32 @@ Comparison::Variation pooledVariation(const SoundTrees& trees) {
     return pool;
 }
 
-void passPooledVerdict(Comparison& comparison) {
+/// The size of the effect is that of the tree with the median p-value, so that it is of one state.
+std::optional<TraitTest> medianTest(const SoundTrees& trees) {
+    std::vector<std::pair<const TraitTest*, double>> tests;
+    for (std::size_t tree = 0; tree < trees.size(); ++tree) {
+        if (const std::optional<Comparison>& own = trees.results[tree]->comparison; own && own->test) {
+            tests.emplace_back(&*own->test, trees.weights[tree]);
+        }
+    }
+    std::ranges::stable_sort(tests, {}, [](const auto& each) { return each.first->p; });
+    double share = 0;
+    const auto median = std::ranges::find_if(tests, [&](const auto& each) { return (share += each.second) > 0.5; });
+    return median == tests.end() ? std::nullopt : std::optional(*median->first);
+}
+
+void passPooledVerdict(Comparison& comparison, const std::string& traitName) {
     const auto [supported, inconclusive, noSupport, untested] = comparison.verdictShares;
     const ComparedModel& best = comparison.models.front();
     const std::string winner = fmt::format("{} is the best model on {:.0f}%.", best.info.title, 100 * best.wins);
     if (untested > 0) {
-        comparison.sentence = "An effect of the trait on diversification is untested: that takes both a model in which "
-                              "the trait matters and a hidden-state null. Of the trees, " +
-                              winner;
+        comparison.sentence = fmt::format(
+            "{}: that takes both a model in which the trait matters and a hidden-state null. Of the trees, {}",
+            verdictOpening(Comparison::Verdict::Untested, traitName), winner);
         return;
     }
     comparison.verdict = verdictOfShares(comparison.verdictShares);
-    const char* opening =
-        std::array{"An effect of the trait on diversification is supported",
-                   "The test for an effect of the trait on diversification is inconclusive",
-                   "There is no support for an effect of the trait on diversification"}[static_cast<std::size_t>(
-            comparison.verdict)];
+    const std::string opening = verdictOpening(comparison.verdict, traitName);
     comparison.sentence = fmt::format("{} across the sample: {:.0f}% of the trees support one, {:.0f}% are "
                                       "inconclusive and {:.0f}% give no support. {}",
                                       opening, 100 * supported, 100 * inconclusive, 100 * noSupport, winner);
@@ -274,7 +285,8 @@ std::optional<Comparison> pooledComparison(const SoundTrees& trees) {
     if (trees.results[0]->isAveraged()) {
         pool.sentence = variationInWords(pool.variation.emplace(pooledVariation(trees)));
     } else {
-        passPooledVerdict(pool);
+        passPooledVerdict(pool, trees.results[0]->dataset.traitName);
+        pool.test = medianTest(trees);
     }
     pool.warnings = pooledRemarks(
         trees, [](const EstimateResult& tree) { return tree.comparison ? tree.comparison->warnings : Warnings(); });
@@ -396,7 +408,7 @@ void poolTrees(RatesResult& rates, const EstimateSettings& settings) {
             }
         }
     }
-    giveAnswer(pool, settings);
+    giveAnswer(pool, settings, true);
     pool.answer.push_back(howItWasPooled(rates));
 }
 

@@ -97,10 +97,20 @@ std::string congruenceTable(const Congruence& congruence) {
     return csvOf(rows);
 }
 
+/// Means that depend on what is hidden come last among the quantities, and have no draws.
+std::string drawsTable(const std::vector<Quantity>& quantities, const std::vector<std::vector<double>>& draws) {
+    std::vector<std::vector<std::string>> rows(1);
+    std::ranges::transform(std::span(quantities).first(draws[0].size()), std::back_inserter(rows[0]), &Quantity::name);
+    for (const std::vector<double>& draw : draws) {
+        std::ranges::transform(draw, std::back_inserter(rows.emplace_back()), exactNumber);
+    }
+    return csvOf(rows);
+}
+
 } // namespace
 
 std::map<std::string, std::string> rateFiles(const RatesResult& rates) {
-    const auto [tree, nodes, curves, congruence] = rateFileNames;
+    const auto [tree, nodes, curves, congruence, draws] = rateFileNames;
     std::map<std::string, std::string> files;
     if (const EstimateResult* painted = rates.painted()) {
         files = {{tree, annotatedNexus(painted->dataset, *painted->nodeHistory())},
@@ -111,6 +121,9 @@ std::map<std::string, std::string> rateFiles(const RatesResult& rates) {
     }
     if (rates.pool && rates.pool->congruence) {
         files[congruence] = congruenceTable(*rates.pool->congruence);
+    }
+    if (rates.pool && rates.pool->posterior && !rates.pool->posterior->draws.empty()) {
+        files[draws] = drawsTable(rates.pool->quantities, rates.pool->posterior->draws);
     }
     return files;
 }

@@ -68,6 +68,8 @@ void addDataOptions(Options& options, DataSettings& data) {
         {"time-scale", "FACTOR", "multiply the branch lengths, as by 100 for a tree in units of 100 Myr"},
         data.timeScale, [](double scale) { return scale > 0; }, "a number above 0");
     addTraitOptions(options, data);
+    options.add({"second-trait", "COLUMN", "take this trait together with the first, each combination as a state"},
+                data.secondTraitColumn);
 }
 
 void addSamplingOptions(Options& options, SamplingSettings& sampling) {
@@ -205,8 +207,12 @@ Options optionsOf(RatesRequest& request) {
     } else {
         options.add({"all-trees", "", "analyse each tree of the file on its own, and pool nothing"}, request.allTrees);
         options.add({"all-traits", "", "analyse each trait column of the table on its own"}, request.allTraits);
+        options.add({"columns", "LIST", "with --all-traits: only these columns"}, request.columns);
         addEstimateOptions(options, settings);
     }
+    options.add({"also", "MODELS",
+                 "compare these restricted models too, such as bisse:equal-speciation or bisse:irreversible=STATE"},
+                settings.addedModels, Option::Arity::Repeated);
     addConditioningOptions(options, settings);
     addBurnInOption(options, request.sample.burnIn);
     addTreeCountOption(options, request.sample);

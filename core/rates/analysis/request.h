@@ -38,6 +38,8 @@ struct EstimateSettings {
     /// Trees are simulated from the fit, and it is made again at other sampling fractions.
     bool checks = true;
     std::uint64_t seed = 1;
+    /// These are compared beside `comparedModels`. Both lists take the names of modelVariant().
+    std::vector<std::string> addedModels{};
 
     bool namesRootState() const { return root != "likelihood" && root != "flat"; }
     /// Returns the label, in brackets if it could be taken for one of the two words.
@@ -47,7 +49,7 @@ struct EstimateSettings {
     bool operator==(const EstimateSettings&) const = default;
 
     RAMIFY_FIELDS(model, modelOptions, constraints, methods, network, comparisonOnly, comparedModels, device, sampling,
-                  root, survival, checks, seed)
+                  root, survival, checks, seed, addedModels)
 };
 
 /// This is all that `estimate` and `compare` are asked. The trees of the file are pooled, unless the data choose one
@@ -58,10 +60,12 @@ struct RatesRequest {
     SampleChoice sample{};
     bool allTrees = false;
     bool allTraits = false;
+    /// Over all traits, only these columns are taken, unless there are none.
+    std::vector<std::string> columns{};
 
     bool operator==(const RatesRequest&) const = default;
 
-    RAMIFY_FIELDS(data, settings, sample, allTrees, allTraits)
+    RAMIFY_FIELDS(data, settings, sample, allTrees, allTraits, columns)
 };
 
 /// Each of these declares the options of some settings, for the commands that share them.

@@ -49,7 +49,7 @@ void addChecks(Json& json, const EstimateResult& result) {
     });
 }
 
-Json comparisonJson(const Comparison& comparison, bool pooled) {
+Json comparisonJson(const Comparison& comparison, const std::vector<std::string>& labels, bool pooled) {
     Json json;
     for (const ComparedModel& model : comparison.models) {
         Json& row = json["models"].emplace_back(Json{{"model", model.info.name},
@@ -63,6 +63,9 @@ Json comparisonJson(const Comparison& comparison, bool pooled) {
         if (!pooled) {
             row["values"] = valuesByName(model.parameters, model.fit.values);
         }
+        if (!std::isnan(model.ratioTestP)) {
+            row["lrt_p"] = model.ratioTestP;
+        }
     }
     json["best"] = comparison.models.front().info.name;
     json["verdict"] = comparison.sentence;
@@ -70,6 +73,28 @@ Json comparisonJson(const Comparison& comparison, bool pooled) {
         return json;
     }
     json["support"] = verdictName(comparison.verdict);
+    if (const std::optional<TraitTest>& test = comparison.test) {
+        json["trait_test"] = {{"p", test->p},
+                              {"changes", test->changes},
+                              {"state", labels[test->state]},
+                              {"ratio", test->ratio},
+                              {"low", test->interval.low},
+                              {"high", test->interval.high},
+                              {"detectable", test->detectable},
+                              {"fisse_p", test->fisseP},
+                              {"fisse_rates", test->fisseRates},
+                              {"q", test->q}};
+    }
+    for (const StateRates& rates : ratesByState(comparison.history)) {
+        Json& list = json["state_rates"];
+        list.push_back({{"state", labels[list.size()]}, {"lambda", rates.speciation}, {"mu", rates.extinction}});
+    }
+    for (const Comparison::OtherSampling& other : comparison.sweep) {
+        json["support_sweep"].push_back({{"halved", labels[other.state]},
+                                         {"support", verdictName(other.verdict)},
+                                         {"lead", other.lead},
+                                         {"p", other.p}});
+    }
     for (std::size_t verdict = 0; pooled && verdict < comparison.verdictShares.size(); ++verdict) {
         json["support_shares"][verdictName(static_cast<Comparison::Verdict>(verdict))] =
             comparison.verdictShares[verdict];
@@ -140,6 +165,9 @@ Json analysisJson(const EstimateResult& result, std::uint64_t seed, bool pooled)
                                                             {"value", each.value},
                                                             {"low", each.low},
                                                             {"high", each.high}});
+            if (each.quantity.kind == Quantity::Kind::NetDifference) {
+                row["descriptive"] = result.isDescriptive(each.quantity);
+            }
             if (pooled) {
                 row.update({{"share_between", each.shareBetween}, {"share_within", 1 - each.shareBetween}});
             }
@@ -162,11 +190,22 @@ Json analysisJson(const EstimateResult& result, std::uint64_t seed, bool pooled)
                                                   {"mu_high", point.extinctionInterval.high}});
         }
     }
+    const std::vector<std::string>& labels = result.dataset.states.labels;
+    for (const auto& [from, to, count] : result.traitChanges().steps) {
+        json["changes"].push_back({{"from", labels[from]},
+                                   {"to", labels[to]},
+                                   {"count", count.median},
+                                   {"low", count.interval.low},
+                                   {"high", count.interval.high}});
+    }
     if (result.comparison) {
         // Beside rates a comparison has a key of its own.
         Json& place = result.model ? json["comparison"] : json;
-        place.update(comparisonJson(*result.comparison, pooled));
+        place.update(comparisonJson(*result.comparison, labels, pooled));
         place["rate_unit"] = unit;
+        if (const Json test = place.value("trait_test", Json()); !test.is_null()) {
+            json["trait_test"] = test;
+        }
     }
     json["warnings"] = result.warnings;
     Notes notes = result.dataset.notes;

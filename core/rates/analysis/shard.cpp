@@ -8,7 +8,9 @@
 #include "base/wording.h"
 #include "data/preparation.h"
 #include "io/remedies.h"
+#include "rates/analysis/answer.h"
 #include "rates/analysis/networks.h"
+#include "rates/analysis/verdict.h"
 
 #include <atomic>
 #include <regex>
@@ -125,6 +127,7 @@ void keepSummary(EstimateResult& result, Scope scope, bool first) {
     }
     if (result.posterior) {
         result.posterior->marginals = std::vector<Marginal>();
+        result.posterior->draws = std::vector<std::vector<double>>();
     }
     if (result.network) {
         result.network->check = {};
@@ -137,6 +140,26 @@ void keepSummary(EstimateResult& result, Scope scope, bool first) {
     }
     if (result.comparison) {
         result.comparison->history = {};
+    }
+}
+
+void allowForManyTraits(std::vector<RatesPart>& traits, const EstimateSettings& settings) {
+    std::vector<EstimateResult*> tested;
+    std::vector<TraitTest*> tests;
+    for (RatesPart& trait : traits) {
+        if (trait.result && trait.result->comparison && trait.result->comparison->test) {
+            tested.push_back(&*trait.result);
+            tests.push_back(&*trait.result->comparison->test);
+        }
+    }
+    setDiscoveryRates(tests);
+    for (EstimateResult* result : tested) {
+        Comparison& comparison = result->comparison.value();
+        const Comparison::Verdict alone = comparison.verdict;
+        passVerdict(comparison, result->dataset.traitName);
+        // The sweep was of the verdict on this trait alone.
+        comparison.sweep.resize(comparison.verdict == alone ? comparison.sweep.size() : 0);
+        giveAnswer(*result, settings);
     }
 }
 
@@ -194,8 +217,8 @@ private:
         if (settings.sampling.fractions.size() + settings.sampling.totalSpecies.size() > 1) {
             throw InputError("sampling by state holds for one trait only. Give one number for the whole clade.");
         }
-        if (!m_request.data.traitColumn.empty() || !m_request.data.mergedStates.empty() ||
-            !settings.constraints.empty() || settings.namesRootState()) {
+        if (!m_request.data.traitColumn.empty() || !m_request.data.secondTraitColumn.empty() ||
+            !m_request.data.mergedStates.empty() || !settings.constraints.empty() || settings.namesRootState()) {
             throw UsageError("a chosen column, merged states, tied or fixed rates and a state at the root hold for one "
                              "trait only, and cannot be used over all traits");
         }
@@ -207,14 +230,26 @@ private:
                              say("holds several trees. Choose one{} to run over all traits.", remedy::tree));
         }
         m_rates.scope = Scope::EachTrait;
-        for (const std::size_t column : table->traitColumns) {
+        std::set<std::size_t> columns(table->traitColumns.begin(), m_request.columns.empty()
+                                                                       ? table->traitColumns.end()
+                                                                       : table->traitColumns.begin());
+        for (const std::string& name : m_request.columns) {
+            const std::optional<std::size_t> column = findColumn(*table, name);
+            if (!column) {
+                throw InputError({table->file}, "has no column '{}'. It has {}.", excerpt(name),
+                                 listed(table->columns, 30));
+            }
+            columns.insert(*column);
+        }
+        for (const std::size_t column : columns) {
             m_rates.parts.push_back({m_rates.parts.size(), table->columns[column]});
         }
         m_rates.warnings.emplace_back(
-            manyTraits, say("The more traits are tested, the likelier it is that one seems to matter by chance, or "
-                            "because it goes with a trait that does. Nothing here is corrected for that. Report every "
-                            "trait that was tried ({} here), and treat a find as a lead to be tested on other data.",
-                            m_rates.parts.size()));
+            manyTraits,
+            say("The more traits are tested, the likelier it is that one seems to matter by chance, or "
+                "because it goes with a trait that does. A verdict allows for their number, but an interval does not. "
+                "Report every trait that was tried ({} here), and treat a find as a lead to be tested on other data.",
+                m_rates.parts.size()));
     }
 
     void listTrees(const std::vector<std::size_t>& trees, const Job& job) {
@@ -343,6 +378,8 @@ RatesResult mergeShards(std::vector<Shard> shards) {
     }
     if (rates.scope == Scope::Sample) {
         poolTrees(rates, shards.front().request.settings);
+    } else if (rates.scope == Scope::EachTrait) {
+        allowForManyTraits(rates.parts, shards.front().request.settings);
     }
     return rates.scope == Scope::OneTree ? poolOfOne(std::move(rates.parts[0].result.value())) : std::move(rates);
 }

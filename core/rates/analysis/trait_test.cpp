@@ -33,7 +33,8 @@ struct Tally {
 /// change of rates through time can pass for an effect. A node stands for half of each branch that meets it.
 struct Splitting {
     Splitting(const DatedTree& tree, int stateCount)
-        : states(stateCount), splits(tree.nodeCount()), exposure(tree.nodeCount()) {
+        : states(stateCount), splits(tree.nodeCount()), exposure(tree.nodeCount()),
+          paces(tree.nodeCount() * states, 1) {
         std::vector<double> hazard(tree.nodeCount());
         for (NodeId node = tree.root() - 1; node >= tree.tipCount(); --node) {
             splits[node] = 1;
@@ -51,7 +52,7 @@ struct Splitting {
         for (std::size_t node = 0; node < splits.size(); ++node) {
             for (std::size_t state = 0; state < states; ++state) {
                 sums.splits[state] += chances[node * states + state] * splits[node];
-                sums.exposure[state] += chances[node * states + state] * exposure[node];
+                sums.exposure[state] += chances[node * states + state] * exposure[node] * paces[node * states + state];
             }
         }
         return sums;
@@ -65,12 +66,14 @@ struct Splitting {
     std::size_t states;
     std::vector<double> splits;
     std::vector<double> exposure;
+    /// By node and then by state, sampling alone makes a lineage split at this multiple of the pace.
+    std::vector<double> paces;
 };
 
 /// A state that is sampled less has fewer young splits in the tree, even if it does nothing. These weights give neutral
-/// traits the same, and are empty where all states are sampled alike.
+/// traits the same, and are empty where all states are sampled alike. It sets the paces of `splitting` to match.
 std::vector<double> samplingWeights(const DatedTree& tree, const TipStates& trait, const std::vector<double>& sampling,
-                                    const Splitting& splitting, const Job& job) {
+                                    Splitting& splitting, const Job& job) {
     if (std::ranges::min(sampling) == std::ranges::max(sampling)) {
         return {};
     }
@@ -101,6 +104,7 @@ std::vector<double> samplingWeights(const DatedTree& tree, const TipStates& trai
                                [&](const std::vector<double>& pace) { return grid.valueAt(pace, age); });
         const double mean = std::inner_product(here.begin(), here.end(), shares.begin(), 0.0);
         for (const double pace : here) {
+            splitting.paces[weights.size()] = pace / mean;
             weights.push_back(splitting.weightOf(node, pace / mean));
         }
     }
@@ -178,7 +182,7 @@ std::vector<Tips> traitsLike(const DatedTree& tree, const TipStates& trait, cons
 /// The ratio is the maximum of the likelihood, by expectation and maximisation. Its error is the spread of the excess
 /// of splits among neutral traits, over the rate at which that excess falls as the ratio rises.
 void estimateRatio(TraitTest& test, NeutralTrait& process, const Tips& tips, const Splitting& splitting,
-                   std::span<const double> weights, double spread) {
+                   double spread) {
     constexpr double mostLogRatio = 3;
     std::vector<double> tilted(splitting.splits.size() * splitting.states);
     const double total = std::reduce(splitting.splits.begin(), splitting.splits.end());
@@ -194,8 +198,7 @@ void estimateRatio(TraitTest& test, NeutralTrait& process, const Tips& tips, con
             for (std::size_t place = 0; place < tilted.size(); ++place) {
                 const double multiple =
                     others * (static_cast<int>(place % splitting.states) == test.state ? std::exp(logRatio) : 1);
-                tilted[place] =
-                    splitting.weightOf(place / splitting.states, multiple) * (weights.empty() ? 1 : weights[place]);
+                tilted[place] = splitting.weightOf(place / splitting.states, multiple * splitting.paces[place]);
             }
             process.prune(tips, tilted);
             const Tally tally = splitting.tally(process.marginals());
@@ -250,7 +253,7 @@ void addFisse(TraitTest& test, const DatedTree& tree, const TipStates& trait, st
 TraitTest testTrait(const DatedTree& tree, const TipStates& trait, const std::vector<double>& sampling,
                     std::uint64_t seed, const Job& job) {
     TraitTest test{.changes = fewestChanges(tree, trait.tips)};
-    const Splitting splitting(tree, trait.stateCount());
+    Splitting splitting(tree, trait.stateCount());
     const std::vector<double> weights = samplingWeights(tree, trait, sampling, splitting, job);
     Random random(seed);
     const std::vector<NeutralRates> draws = fitNeutralRates(tree, trait, weights, random, job);
@@ -275,7 +278,7 @@ TraitTest testTrait(const DatedTree& tree, const TipStates& trait, const std::ve
         asStrong += tally.scoreOf(tested) >= observed.scoreOf(tested) * (1 - 1e-9) ? 1 : 0;
     }
     test.p = asStrong / (static_cast<double>(neutrals.size()) + 1);
-    estimateRatio(test, process, trait.tips, splitting, weights, std::sqrt(squares / neutralTraits));
+    estimateRatio(test, process, trait.tips, splitting, std::sqrt(squares / neutralTraits));
     if (trait.stateCount() == 2) {
         addFisse(test, tree, trait, deriveSeed(seed, 2), job);
     }

@@ -17,7 +17,9 @@ public:
         fitBirthDeath(plain);
         fitRateOfChange(likelihood);
         // The paper's two models have one ridge, and with many parameters restarts would be too slow.
-        profileRestarts = m_model.paperPrior() || m_model.parameterCount() > 12 ? 0 : 5;
+        // A rare state has many.
+        const int restarts = m_scale.rarestState <= 12 ? 30 : 5;
+        profileRestarts = m_model.paperPrior() || m_model.parameterCount() > 12 ? 0 : restarts;
     }
 
     double unitOf(const Quantity& quantity) const override {

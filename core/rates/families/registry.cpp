@@ -124,7 +124,9 @@ const std::vector<std::string>& defaultTreeModels() {
 
 std::vector<std::string> defaultComparison(int stateCount) {
     if (stateCount > 2) {
-        return {"musse-null", "musse", "musse-cid2"};
+        // With more states, MuHiSSE has too many parameters to search, and its null too many states.
+        return stateCount > 4 ? std::vector<std::string>{"musse-null", "musse", "musse-cid2"}
+                              : std::vector<std::string>{"musse-null", "musse", "musse-cid2", "muhisse", "musse-cid4"};
     }
     return {"bisse-null", "bisse", "cid2", "hisse", "cid4"};
 }

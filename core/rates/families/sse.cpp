@@ -83,6 +83,10 @@ std::vector<SseVariant> sseVariants() {
         {{"musse-null", "MuSSE null", "Several states with the same speciation and extinction", 2, 8}},
         {{"musse-cid2", "MuSSE CID-2", "Several states; rates differ between two hidden classes, not by the trait", 2,
           8, false, 2}},
+        {{"muhisse", "MuHiSSE", "Several states; rates differ by the trait and between two hidden classes", 2, 8, true,
+          2}},
+        {{"musse-cid4", "MuSSE CID-4", "Several states; rates differ between four hidden classes, not by the trait", 2,
+          4, false, 4}},
         {{"misse2", "MiSSE-2", "Rates differ between two hidden classes; no trait", 0, 0, false, 2}},
         {{"misse3", "MiSSE-3", "Rates differ between three hidden classes; no trait", 0, 0, false, 3}},
         {{"misse4", "MiSSE-4", "Rates differ between four hidden classes; no trait", 0, 0, false, 4}}};
@@ -107,7 +111,7 @@ void restrictTo(const Rates& process, int count, int stride, Rates& part) {
 class SseLikelihood final : public TreeLikelihood {
 public:
     SseLikelihood(const RegimeModel& regimes, const Model& model, const Observed& data)
-        : m_regimes(regimes), m_model(model), m_scale(data.scale),
+        : m_regimes(regimes), m_model(model), m_scale(data.scale), m_tree(data.tree), m_tips(data.states.tips),
           m_birthDeath(data.tree, m_scale.pooledSampling, data.conditioning.survival) {
         const auto& [tree, states, sampling, clades, conditioning, scale] = data;
         const std::size_t observed = model.stateLabels().size();
@@ -122,7 +126,7 @@ public:
             m_sampling = {scale.pooledSampling};
         }
         if (observed == 0) {
-            m_alone.emplace(TreeAlone{tree, {tree, data.restSampling(), clades}});
+            m_regions.emplace(tree, data.restSampling(), clades);
         } else if (model.info().isHiddenNull() && std::ranges::min(sampling) == std::ranges::max(sampling)) {
             m_factors = {Pruning(tree, {}, {sampling[0]}, {conditioning.root, 0, conditioning.survival}, clades),
                          Pruning(tree, states.tips, std::vector(observed, 1.0),
@@ -162,7 +166,7 @@ public:
             const std::size_t state = place % process.stateCount();
             history.speciation[node] += chances[place] * process.speciation[state];
             history.extinction[node] += chances[place] * process.extinction[state];
-            if (!m_alone) {
+            if (!m_regions) {
                 history.stateProbabilities[process.observed[state]][node] += chances[place];
             }
         }
@@ -180,20 +184,23 @@ public:
                                  std::vector(AgeGrid::size, rates.extinction[0])}});
             }
         }
-        return processes.empty() ? maps
-                                 : kernel::mapClasses(m_alone.value().tree, m_alone.value().regions, processes, random);
+        return processes.empty() ? maps : kernel::mapClasses(m_tree, m_regions.value(), processes, random);
     }
 
     std::vector<double> pulledSpeciation(std::span<const double> values) const override {
-        return m_alone && m_regimes.regimeCount() == 1 ? processAt(values).splitRates(AgeGrid(m_alone->tree))
-                                                       : std::vector<double>();
+        return m_regions && m_regimes.regimeCount() == 1 ? processAt(values).splitRates(AgeGrid(m_tree))
+                                                         : std::vector<double>();
+    }
+
+    std::vector<ChangeMap> changeMaps(std::span<const double> values, std::size_t count,
+                                      Random& random) const override {
+        const Rates rates = m_regimes.ratesAt(m_model, values);
+        return processAt(values).mapChanges(m_tree, m_tips, rootChances(rates), count, random);
     }
 
     Simulator simulator(std::span<const double> values) const override {
         const Rates rates = m_regimes.ratesAt(m_model, values);
-        const std::vector<double> chances = m_pruning ? m_pruning->marginalStates(rates) : std::vector{1.0};
-        return [process = processAt(values), tips = m_scale.tips,
-                root = std::vector(chances.end() - rates.stateCount(), chances.end())](Random& random) {
+        return [process = processAt(values), tips = m_scale.tips, root = rootChances(rates)](Random& random) {
             return process.simulateLike(tips, root, random);
         };
     }
@@ -204,6 +211,8 @@ public:
         const int classes = m_model.info().hiddenClasses;
         if (classes == 1) {
             plan->effort = {m_model.traitDependent() ? 6 : 2, 1, 4};
+        } else if (m_regimes.observedStates > 2 && (classes > 2 || m_model.traitDependent())) {
+            plan->effort = {6, 1, 2};
         } else {
             plan->effort =
                 classes > 2 || m_model.traitDependent() ? SearchPlan::Effort{12, 4, 7} : SearchPlan::Effort{12, 2, 4};
@@ -221,10 +230,10 @@ private:
         double pureBirth = 0;
     };
 
-    struct TreeAlone {
-        DatedTree tree;
-        SamplingRegions regions;
-    };
+    std::vector<double> rootChances(const Rates& rates) const {
+        const std::vector<double> chances = m_pruning ? m_pruning->marginalStates(rates) : std::vector{1.0};
+        return {chances.end() - rates.stateCount(), chances.end()};
+    }
 
     ReconstructedProcess processAt(std::span<const double> values) const {
         return {m_regimes.ratesAt(m_model, values), {}, m_sampling, m_scale.crownAge};
@@ -247,11 +256,13 @@ private:
     const RegimeModel& m_regimes;
     Model m_model;
     DataScale m_scale;
+    DatedTree m_tree;
+    std::vector<StateSet> m_tips;
     BirthDeathLikelihood m_birthDeath;
     std::optional<Pruning> m_pruning;
     std::optional<Factors> m_factors;
     /// Only a model without a trait has this.
-    std::optional<TreeAlone> m_alone;
+    std::optional<SamplingRegions> m_regions;
     /// Trees are simulated with these fractions.
     std::vector<double> m_sampling;
 };

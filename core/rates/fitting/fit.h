@@ -43,8 +43,10 @@ struct Posterior {
     std::vector<Citation> priorCitations;
     /// These describe each boundary of the prior that is not a natural one and at which the posterior piles up.
     std::vector<std::string> pressedEdges;
+    /// These equally weighted draws have a value for each quantity of the model, and some may repeat.
+    std::vector<std::vector<double>> draws{};
 
-    RAMIFY_FIELDS(marginals, effectiveSampleSize, prior, priorCitations, pressedEdges)
+    RAMIFY_FIELDS(marginals, effectiveSampleSize, prior, priorCitations, pressedEdges, draws)
 };
 
 /// Samples under the model's prior, by importance sampling or, where that fails, by Markov chains. It looks for modes

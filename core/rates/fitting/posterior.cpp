@@ -27,17 +27,9 @@ public:
         return summarise(sample(starts, 1500, 1000, seed, job));
     }
 
-    // The draws are taken at even steps through the weights.
     std::vector<std::vector<double>> draw(const Fit& fit, std::size_t count, std::uint64_t seed, const Job& job) const {
         const auto wanted = static_cast<double>(count);
-        const WeightedSample weighted = sample({fit.values}, wanted / 2, std::min(30.0, wanted / 8), seed, job);
-        std::vector<std::vector<double>> draws;
-        double reached = 0.5;
-        for (std::size_t index = 0; index < weighted.points.size(); ++index) {
-            reached += wanted * weighted.weights[index];
-            draws.resize(std::min(count, static_cast<std::size_t>(reached)), valuesAt(weighted.points[index]));
-        }
-        return draws;
+        return evenDraws(sample({fit.values}, wanted / 2, std::min(30.0, wanted / 8), seed, job), count);
     }
 
 private:
@@ -64,6 +56,19 @@ private:
                                     job.part(0.2, 1, "Sampling the posterior"));
         }
         return sample;
+    }
+
+    /// The draws are taken at even steps through the weights.
+    std::vector<std::vector<double>> evenDraws(const WeightedSample& weighted, std::size_t count) const {
+        std::vector<std::vector<double>> draws;
+        double reached = 0.5;
+        for (std::size_t index = 0; index < weighted.points.size(); ++index) {
+            reached += static_cast<double>(count) * weighted.weights[index];
+            if (const std::size_t size = std::min(count, static_cast<std::size_t>(reached)); size > draws.size()) {
+                draws.resize(size, valuesAt(weighted.points[index]));
+            }
+        }
+        return draws;
     }
 
     std::vector<double> valuesAt(const Point& point) const { return m_model.canonical(m_prior->valuesAt(point)); }
@@ -145,6 +150,9 @@ private:
             const Quantity& each = m_model.quantities()[quantity];
             posterior.marginals.push_back(WeightedValues(quantities, quantity, weights)
                                               .marginal(sample.effectiveSize, each.reachesZero, each.reachesOne()));
+        }
+        for (const std::vector<double>& values : evenDraws(sample, 1000)) {
+            posterior.draws.push_back(m_model.report(values));
         }
         const std::vector<std::string> edges = m_prior->edges();
         for (std::size_t edge = 0; edge < edges.size(); ++edge) {

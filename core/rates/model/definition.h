@@ -59,6 +59,10 @@ public:
         return {};
     }
     virtual std::vector<double> pulledSpeciation(std::span<const double> /*values*/) const { return {}; }
+    virtual std::vector<ChangeMap> changeMaps(std::span<const double> /*values*/, std::size_t /*count*/,
+                                              Random& /*random*/) const {
+        return {};
+    }
     virtual Simulator simulator(std::span<const double> /*values*/) const { return {}; }
     virtual Warnings warnings() const { return {}; }
     virtual std::unique_ptr<SearchPlan> searchPlan(const Likelihood& likelihood) const = 0;

@@ -45,6 +45,8 @@ Likelihood::Likelihood(const DatedTree& tree, const TipStates& states, const Mod
     for (const SampledClade& clade : clades) {
         m_scale.leastSampling = std::min(m_scale.leastSampling, clade.fraction);
     }
+    m_scale.rarestState =
+        m_model.stateLabels().empty() ? tree.tipCount() : static_cast<int>(std::ranges::min(states.counts()));
     m_function = m_model.definition().likelihood(m_model, {tree, states, sampling, clades, conditioning, m_scale});
     assert(m_scale.leastSampling > 0 && std::ranges::max(sampling) <= 1);
     if (!m_function) {
@@ -94,6 +96,10 @@ std::vector<RateMap> Likelihood::rateMaps(std::span<const std::vector<double>> p
 
 std::vector<double> Likelihood::pulledSpeciation(std::span<const double> values) const {
     return m_function->pulledSpeciation(values);
+}
+
+std::vector<ChangeMap> Likelihood::changeMaps(std::span<const double> values, std::size_t count, Random& random) const {
+    return m_function->changeMaps(values, count, random);
 }
 
 Simulator Likelihood::simulator(std::span<const double> values) const {

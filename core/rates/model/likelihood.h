@@ -25,6 +25,16 @@ struct Conditioning {
     RAMIFY_FIELDS(root, rootState, survival)
 };
 
+/// This is one history of a trait along the tree, drawn given the tips.
+struct ChangeMap {
+    static constexpr int periods = 10;
+
+    /// The counts go by the state that is left, then the state that is entered, then equal periods from the present.
+    std::vector<int> counts;
+    /// Each state was first entered at this age, or else at 0.
+    std::vector<double> firstAges;
+};
+
 /// Each call draws a tree like the observed one, or none if it fails. It may be called from several threads.
 using Simulator = std::function<std::optional<SimulatedTree>(Random&)>;
 
@@ -37,6 +47,8 @@ struct DataScale {
     double pooledSampling = 1;
     /// The observed states come in an order that their names play no part in.
     std::vector<int> stateOrder;
+    /// The rarest state is known for this many tips.
+    int rarestState = 0;
 
     /// Returns the splits per unit of branch length.
     double splitRate() const { return (tips - 1) / totalLength; }
@@ -63,13 +75,15 @@ public:
     /// The result is finite: values that are invalid or rejected are an InputError.
     double atUsersValues(std::span<const double> values) const;
 
-    /// The values of the next four must have a finite log-likelihood. The history is for a model with a trait.
+    /// The values of the next five must have a finite log-likelihood. The history is for a model with a trait.
     NodeHistory history(std::span<const double> values) const;
     /// A model without a trait has a map for each point, up to four of which may take no longer than one.
     std::vector<RateMap> rateMaps(std::span<const std::vector<double>> points, Random& random) const;
     /// Returns on the AgeGrid the rate at which lineages of the tree split, if that is all that the likelihood depends
     /// on. It is empty for any other model.
     std::vector<double> pulledSpeciation(std::span<const double> values) const;
+    /// A model with a trait draws `count` histories of it, or none if its changes are too fast to follow.
+    std::vector<ChangeMap> changeMaps(std::span<const double> values, std::size_t count, Random& random) const;
     /// Its trees have the crown age of the data, about as many tips, and one sampling fraction for all clades. Their
     /// root's state is drawn given the data. It refers to this likelihood.
     Simulator simulator(std::span<const double> values) const;

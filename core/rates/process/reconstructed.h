@@ -29,7 +29,14 @@ public:
     /// Returns on the grid the rate at which a lineage in this state splits.
     std::vector<double> splitRates(const AgeGrid& grid, int state = 0) const;
 
+    /// Draws histories of the observed states on a tree that has the oldest age, given its tips and the probabilities
+    /// of the root's states.
+    std::vector<ChangeMap> mapChanges(const DatedTree& tree, const std::vector<StateSet>& tips,
+                                      std::span<const double> root, std::size_t count, Random& random) const;
+
 private:
+    class Mapper;
+
     /// A growing tree lists each node after its parent.
     struct Node {
         int parent;

@@ -1,13 +1,11 @@
 // How often the default verdict credits a trait, by kind of trait.
 //
 // verdict_bench effects COUNT SEED         true effects, on simulated trees of 90 to 600 tips
-// verdict_bench KIND COUNT SEED TREES      neutral traits on the file's trees, at a sampling of 0.7. KIND is
-// two-states,
-//                                          three-states, unknown (a third of the tips) or sampled (one state half as
-//                                          much)
+// verdict_bench KIND COUNT SEED TREES      neutral traits on the file's trees, at a sampling of 0.7
 // verdict_bench set SET                    a set whose table has the columns scenario and sampling
 // verdict_bench cost                       the time of the verdict over that of the comparison alone
 //
+// KIND is two-states, three-states, unknown (a third of the tips) or sampled (one state half as well).
 // Models are compared only where the neutral traits leave support possible. Each case's numbers go to standard error.
 
 #include "cpu_time.h"
@@ -16,6 +14,7 @@
 #include "neutral_kinds.h"
 #include "rates/analysis/comparison.h"
 #include "rates/analysis/trait_test.h"
+#include "rates/analysis/verdict.h"
 #include "rates/model/design.h"
 
 #include <fmt/core.h>
@@ -152,8 +151,8 @@ EstimateSettings settingsOf(const Case& each) {
 
 bool isSupported(const Case& each) {
     const Dataset data = readyForRates(each.data, 1);
-    const TraitTest test = testTrait(data.tree, data.states, each.sampling, 1, {});
-    const bool possible = test.p <= (getenv("PMAX") ? atof(getenv("PMAX")) : 0.1);
+    const TraitTest test = testTrait(data.tree, data.states, each.sampling, settingsOf(each).seed, {});
+    const bool possible = test.p <= mostTraitP;
     const Comparison comparison = possible ? compare(data, settingsOf(each), {}) : Comparison();
     fmt::print(
         stderr,

@@ -3,6 +3,7 @@
 #include "present/figures/axes.h"
 #include "present/figures/palette.h"
 #include "present/figures/wording.h"
+#include "rates/analysis/verdict.h"
 
 #include <algorithm>
 
@@ -45,23 +46,25 @@ Panel quantityPanel(const std::vector<RatesPart>& trees, const Quantity& quantit
 Panel supportPanel(const std::vector<RatesPart>& traits) {
     std::vector<std::string> names;
     std::vector<double> leads;
+    std::vector<bool> supported;
     for (const RatesPart& trait : traits) {
         if (trait.result && trait.result->comparison &&
             trait.result->comparison->verdict != Comparison::Verdict::Untested) {
             names.push_back(trait.name);
             leads.push_back(traitLead(*trait.result->comparison));
+            supported.push_back(trait.result->verdict() == Comparison::Verdict::Supported);
         }
     }
     std::vector<double> extent = leads;
-    extent.insert(extent.end(), {0, decisiveLead});
+    extent.insert(extent.end(), {0, leastTraitLead});
     Panel panel{.title = "Support for an effect",
                 .x = axisAround(extent, "AICc units ahead of the best model without an effect"),
                 .y = rowAxis(names),
                 .height = 20 * static_cast<int>(names.size())};
-    panel.series.push_back(upright(panel, decisiveLead, guideStyle()));
+    panel.series.push_back(upright(panel, leastTraitLead, guideStyle()));
     for (std::size_t row = 0; row < leads.size(); ++row) {
         panel.series.push_back({{{leads[row], static_cast<double>(row)}},
-                                markerStyle(leads[row] >= decisiveLead ? inkColour : mutedColour, Marker::Circle)});
+                                markerStyle(supported[row] ? inkColour : mutedColour, Marker::Circle)});
     }
     return panel;
 }
@@ -79,7 +82,8 @@ Panel differencePanel(const std::vector<RatesPart>& traits) {
         unit = rateUnit(dataset.settings.timeUnit);
         for (const Estimate& found : trait.result->estimates) {
             if (found.method == trait.result->headline && found.quantity.kind == Quantity::Kind::NetDifference) {
-                names.push_back(trait.name + ": " + found.quantity.symbol);
+                names.push_back(trait.name + ": " + found.quantity.symbol +
+                                (trait.result->isDescriptive(found.quantity) ? " (descriptive)" : ""));
                 differences.push_back(&found);
                 extent.insert(extent.end(), {found.value, found.low, found.high});
             }
@@ -132,12 +136,13 @@ Panel stackedIntervalsPanel(std::vector<Estimate> stack, const Estimate& pooled,
 } // namespace
 
 Figure traitsFigure(const std::vector<RatesPart>& traits) {
-    Figure figure{.name = "traits",
-                  .title = "The traits side by side",
-                  .caption =
-                      "An effect is supported only where the comparison of models reaches the line. A difference "
-                      "whose 95% interval leaves out zero is not enough, since rates may differ for other reasons.",
-                  .panels = {supportPanel(traits), differencePanel(traits)}};
+    Figure figure{
+        .name = "traits",
+        .title = "The traits side by side",
+        .caption =
+            "A dark dot is a supported effect, which must reach the line and also stand out among neutral traits. A "
+            "difference whose 95% interval leaves out zero is not enough, since rates may differ for other reasons.",
+        .panels = {supportPanel(traits), differencePanel(traits)}};
     std::erase_if(figure.panels, [](const Panel& panel) { return panel.height == 0; });
     return figure;
 }
@@ -189,6 +194,7 @@ Figure treeIntervalsFigure(const RatesResult& rates) {
             }
         }
         figure.panels.push_back(stackedIntervalsPanel(stack, pooled, pool.dataset));
+        figure.panels.back().title += pool.isDescriptive(pooled.quantity) ? " (descriptive)" : "";
     }
     return figure;
 }

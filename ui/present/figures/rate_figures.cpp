@@ -42,6 +42,10 @@ std::vector<QuantityGroup> groupQuantities(const EstimateResult& result) {
     return groups;
 }
 
+std::string labelOf(const EstimateResult& result, const Quantity& quantity) {
+    return quantity.symbol + (result.isDescriptive(quantity) ? " (descriptive)" : "");
+}
+
 Style methodStyle(Method method, Method headline, const QColor& colour) {
     const Marker marker = method == Method::Network     ? Marker::Diamond
                           : method == Method::Posterior ? Marker::Circle
@@ -67,7 +71,7 @@ Panel intervalPanel(const EstimateResult& result, const QuantityGroup& group) {
                                              std::isinf(estimate->low) ? -1.5 * std::abs(estimate->value) : 0});
             }
         }
-        names.push_back(quantity.symbol);
+        names.push_back(labelOf(result, quantity));
     }
     Panel panel{.title = group.title,
                 .x = axisAround(extent, group.unit),
@@ -94,7 +98,7 @@ Panel curvePanel(const EstimateResult& result, const QuantityGroup& group, const
         const Style style{.colour = stateColour(quantity.state),
                           .line = dashes[drawn[quantity.state]++ % dashes.size()]};
         panel.series.push_back({curveOf(member), style});
-        panel.legend.push_back({quantity.symbol, style});
+        panel.legend.push_back({labelOf(result, quantity), style});
     }
     fitAxes(panel);
     return panel;
@@ -283,6 +287,34 @@ Figure congruenceFigure(const Congruence& congruence, const std::string& timeUni
         fitAxes(panel);
         panel.x = ageAxis(congruence.ages.back(), timeUnit);
         panel.y = axisAround({0, panel.y.high}, "");
+    }
+    return figure;
+}
+
+Figure originsFigure(const EstimateResult& result) {
+    Figure figure{.name = "origins",
+                  .title = "When each state arose",
+                  .caption = "Origins on the branches of the tree in each tenth of its time, as medians with 95% "
+                             "intervals over the stochastic "
+                             "maps. The tree has more branches towards the present, and so more origins.",
+                  .columns = 2};
+    for (const TraitChanges::State& state : result.traitChanges().states) {
+        const auto number = static_cast<int>(figure.panels.size());
+        const double width = result.crownAge / static_cast<double>(state.byPeriod.size());
+        const double most = std::ranges::max(state.byPeriod, {}, [](const MappedNumber& each) {
+                                return each.interval.high;
+                            }).interval.high;
+        Panel panel{.title = result.dataset.states.labels[number],
+                    .x = ageAxis(result.crownAge, result.dataset.settings.timeUnit),
+                    .y = axisAround({0, 3, most}, "Origins"),
+                    .height = 120};
+        double age = width / 2;
+        for (const auto& [median, interval] : state.byPeriod) {
+            append(panel.series, {{{{age, interval.low}, {age, interval.high}}, {.colour = stateColour(number)}},
+                                  {{{age, median}}, markerStyle(stateColour(number), Marker::Circle)}});
+            age += width;
+        }
+        figure.panels.push_back(std::move(panel));
     }
     return figure;
 }

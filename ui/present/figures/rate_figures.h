@@ -12,6 +12,9 @@ Figure densityFigure(const EstimateResult& result);
 Figure sweepFigure(const EstimateResult& result);
 Figure throughTimeFigure(const EstimateResult& result);
 
+/// This needs the changes of a trait.
+Figure originsFigure(const EstimateResult& result);
+
 Figure congruenceFigure(const Congruence& congruence, const std::string& timeUnit);
 
 Figure modelsFigure(const Comparison& comparison, bool pooled);

@@ -42,16 +42,19 @@ ResultTable treesTable(const std::vector<RatesPart>& trees) {
 ResultTable traitsTable(const std::vector<RatesPart>& traits) {
     ResultTable table{.name = "traits",
                       .title = "Traits",
-                      .caption = "The lead is that of the best model in which the trait matters over the best in which "
-                                 "it does not.",
-                      .shown = {{"Trait", "States", "Tips known", "Model", "Trait effect", "AICc lead", "Warnings"}}};
+                      .caption =
+                          "The lead is that of the best model in which the trait matters over the best in which it "
+                          "does not. p is the share of neutral traits that go as strongly with the splits of the tree.",
+                      .shown = {{"Trait", "States", "Tips known", "Model", "Trait effect", "AICc lead", "p",
+                                 "False discovery rate", "Warnings"}}};
     for (const RatesPart& trait : traits) {
         if (!trait.result) {
-            table.shown.push_back({partTitle(trait), "", "", "not analysed", "", "", ""});
+            table.shown.push_back({partTitle(trait), "", "", "not analysed", "", "", "", "", ""});
             continue;
         }
         const EstimateResult& result = *trait.result;
         const TipStates& states = result.dataset.states;
+        const std::optional<TraitTest> test = result.comparison ? result.comparison->test : std::nullopt;
         std::string lead = "–";
         if (result.comparison && result.verdict() != Comparison::Verdict::Untested) {
             lead = fmt::format("{:.2f}", traitLead(*result.comparison));
@@ -61,7 +64,8 @@ ResultTable traitsTable(const std::vector<RatesPart>& traits) {
         }
         table.shown.push_back({partTitle(trait), listed(states.labels),
                                std::to_string(states.tips.size() - states.uncertainCount()), result.model.value().title,
-                               verdictWord(result), lead, std::to_string(result.warnings.size())});
+                               verdictWord(result), lead, test ? fmt::format("{:.2g}", test->p) : "–",
+                               test ? fmt::format("{:.2g}", test->q) : "–", std::to_string(result.warnings.size())});
     }
     return table;
 }
@@ -81,8 +85,10 @@ ResultTable batchEstimatesTable(const std::vector<RatesPart>& trees, const char*
             table.exact.push_back(exactEstimate(row, tree.result->dataset));
             table.exact.back().insert(table.exact.back().begin(), {std::to_string(tree.index + 1), tree.name});
             if (row.method == tree.result->headline) {
-                table.shown.push_back({partTitle(tree), row.quantity.symbol, row.quantity.description,
-                                       shownInterval(row.value, row.low, row.high)});
+                table.shown.push_back(
+                    {partTitle(tree), row.quantity.symbol,
+                     row.quantity.description + (tree.result->isDescriptive(row.quantity) ? " (descriptive only)" : ""),
+                     shownInterval(row.value, row.low, row.high)});
             }
         }
     }

@@ -1,9 +1,11 @@
 #include "base/wording.h"
 #include "present/figures/rate_figures.h"
-#include "present/figures/tree_figures.h"
 #include "present/figures/wording.h"
 #include "present/report/data_section.h"
 #include "present/report/documents.h"
+#include "rates/analysis/verdict.h"
+
+#include <algorithm>
 
 namespace ramify {
 namespace {
@@ -100,7 +102,7 @@ ResultTable modelsTable(const Comparison& comparison, bool pooled) {
                       .exact = {modelColumns(pooled, pooled || classification)},
                       .marked = {1}};
     if (classification) {
-        table.caption += fmt::format(" The last column is a second opinion: the probability that the neural network {} "
+        table.caption += fmt::format(" Classifier is a second opinion: the probability that the neural network {} "
                                      "gives each of the {} models that it knows.",
                                      classification->network, classification->models.size());
         table.shown[0].emplace_back("Classifier");
@@ -114,6 +116,19 @@ ResultTable modelsTable(const Comparison& comparison, bool pooled) {
         table.shown.back().resize(table.shown[0].size());
         table.exact.push_back(exactModel(model, pooled, pooled || classification));
     }
+    if (std::ranges::any_of(comparison.models,
+                            [](const ComparedModel& model) { return !std::isnan(model.ratioTestP); })) {
+        table.caption +=
+            " A small p rejects a restriction, by a likelihood-ratio test against the same model without it. That test "
+            "trusts the model, so it can take other variation for a difference between states.";
+        table.shown[0].emplace_back("p of restriction");
+        table.exact[0].emplace_back("lrt_p");
+        for (std::size_t row = 1; row < table.shown.size(); ++row) {
+            const double p = comparison.models[row - 1].ratioTestP;
+            table.shown[row].push_back(std::isnan(p) ? "–" : fmt::format("{:.2g}", p));
+            table.exact[row].push_back(exactNumber(p));
+        }
+    }
     return table;
 }
 
@@ -126,6 +141,9 @@ Section comparisonSection(const RatesResult& rates, const Comparison& comparison
     if (comparison.variation) {
         section = {Section::Topic::Result, "The models that were compared"};
     }
+    if (const auto details = verdictDetails(comparison, result.dataset.states.labels, pooled); !details.empty()) {
+        section.blocks.emplace_back(Paragraph{fmt::to_string(fmt::join(details, " "))});
+    }
     if (pooled && !result.model) {
         section.blocks.emplace_back(Paragraph{result.answer.back()});
     }
@@ -136,14 +154,14 @@ Section comparisonSection(const RatesResult& rates, const Comparison& comparison
         section.blocks.emplace_back(treeModelsTable(rates.parts));
         return section;
     }
-    for (Figure& figure : historyFigures(result.dataset, comparison.history)) {
-        figure.caption += " The models are averaged by their weights.";
-        section.blocks.emplace_back(std::move(figure));
+    if (!comparison.history.speciation.empty()) {
+        section.blocks.emplace_back(stateRatesTable(result, comparison.history));
+        if (!comparison.sweep.empty()) {
+            section.blocks.emplace_back(verdictSweepTable(comparison, result.dataset.states.labels));
+        }
+        append(section.blocks, traitHistoryBlocks(result));
     }
     section.blocks.emplace_back(fittedRatesTable(result.dataset, comparison));
-    if (!comparison.history.speciation.empty()) {
-        section.blocks.emplace_back(tipRatesTable(result));
-    }
     return section;
 }
 

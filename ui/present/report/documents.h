@@ -23,6 +23,10 @@ Section comparisonSection(const RatesResult& rates, const Comparison& comparison
 /// These show where and when the rates of a tree alone vary. There are none for constant rates or for a trait.
 std::vector<Block> variationBlocks(const RatesResult& rates);
 Section congruenceSection(const RatesResult& rates, const Congruence& congruence);
+/// These show the history of a trait on one tree.
+std::vector<Block> traitHistoryBlocks(const EstimateResult& result);
+ResultTable stateRatesTable(const EstimateResult& result, const NodeHistory& history);
+ResultTable verdictSweepTable(const Comparison& comparison, const std::vector<std::string>& labels);
 /// The result has tip rates of its own, or else a history.
 ResultTable tipRatesTable(const EstimateResult& result);
 std::vector<Section> checkSections(const RatesResult& rates, const EstimateSettings& settings,

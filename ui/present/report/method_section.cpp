@@ -1,6 +1,7 @@
 #include "base/wording.h"
 #include "present/report/documents.h"
 #include "rates/analysis/variation.h"
+#include "rates/analysis/verdict.h"
 
 #include <algorithm>
 #include <set>
@@ -177,9 +178,18 @@ std::string comparisonMethods(const Comparison& comparison, bool pooled) {
                             "with constant rates.",
                             timeLead, lineageLead, pooled ? ", on 90% of the trees" : "");
     } else if (comparison.verdict != Comparison::Verdict::Untested) {
-        text += fmt::format(" To count as supported, an effect of the trait had to lead the best model without one by "
-                            "at least {} AICc units{}.",
-                            decisiveLead, pooled ? ", on 90% of the trees" : "");
+        text += fmt::format(
+            " The trait was also set beside 399 neutral traits, which were simulated on the same tree from a model "
+            "fitted to it, and had about its shares of the states and its number of changes. Each was scored by a "
+            "log-rank statistic of splitting in its reconstructed states. To count as supported, an effect had to have "
+            "p ≤ {} among them, to lead the best model without one by at least {} AICc units without resting on a "
+            "limit of the search, and to rest on at least {} changes{}.",
+            mostTraitP, leastTraitLead, fewestReplicates, pooled ? ", on 90% of the trees" : "");
+        if (comparison.test && !std::isnan(comparison.test->q)) {
+            text += fmt::format(
+                " Over all the traits, the false discovery rate was held to {} by the rule of Benjamini and Hochberg.",
+                mostTraitP);
+        }
     }
     return comparison.classification
                ? text + " A neural classifier gave a second opinion, which did not enter the verdict."

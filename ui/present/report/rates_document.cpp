@@ -1,6 +1,5 @@
 #include "present/figures/part_figures.h"
 #include "present/figures/rate_figures.h"
-#include "present/figures/tree_figures.h"
 #include "present/figures/wording.h"
 #include "present/report/data_section.h"
 #include "present/report/documents.h"
@@ -36,7 +35,8 @@ ResultTable estimatesTable(const EstimateResult& result) {
                          ? " A mean over the branches has no profile here, and takes its credible interval."
                          : "";
     for (const Quantity& quantity : result.quantities) {
-        table.shown.push_back({quantity.symbol, quantity.description});
+        table.shown.push_back(
+            {quantity.symbol, quantity.description + (result.isDescriptive(quantity) ? " (descriptive only)" : "")});
     }
     for (const Estimate& row : result.estimates) {
         const std::size_t place = (table.exact.size() - 1) % result.quantities.size();
@@ -95,8 +95,7 @@ Section estimatesSection(const RatesResult& rates, const ModelInfo& model, const
         section.blocks.emplace_back(densityFigure(result));
     }
     if (result.history && model.maxStates > 0) {
-        std::ranges::move(historyFigures(result.dataset, *result.history), std::back_inserter(section.blocks));
-        section.blocks.emplace_back(tipRatesTable(result));
+        append(section.blocks, traitHistoryBlocks(result));
     }
     return section;
 }

@@ -35,7 +35,9 @@ struct ReportPart {
 
 std::vector<ReportPart> reportParts() {
     using enum ReportKind;
-    return {{{Rates, Comparison}, {"model_rates"}, {"model_weights", "tree", "lineages", "ancestral_states"}},
+    return {{{Rates, Comparison},
+             {"model_rates", "state_rates", "verdict_sweep", "changes", "origins"},
+             {"model_weights", "tree", "lineages", "ancestral_states", "origins"}},
             {{Rates},
              {"adequacy", "statistic_ranges", "sampling_sweep"},
              {"posterior_densities", "adequacy_statistics", "adequacy_lineages", "principal_components",

@@ -25,6 +25,11 @@ void cite(References& references, const EstimateResult& result) {
     if (result.posterior) {
         cite(references, result.posterior->priorCitations);
     }
+    if (result.comparison && result.comparison->test && !std::isnan(result.comparison->test->fisseP)) {
+        references.insert("Rabosky D.L., Goldberg E.E. 2017. FiSSE: a simple nonparametric test for the effects of a "
+                          "binary character on "
+                          "lineage diversification rates. Evolution 71:1432–1442.");
+    }
     if (result.congruence) {
         cite(references, {loucaAndPennell2020()});
     }

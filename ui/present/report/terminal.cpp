@@ -36,7 +36,8 @@ void addAnalysis(TerminalText& text, const EstimateResult& result, bool pooled, 
     }
     for (const Quantity& quantity : result.quantities) {
         if (quantity.kind == Quantity::Kind::NetDifference) {
-            text.addLine(quantity.name + ": " + quantity.description);
+            text.addLine(quantity.name + ": " + quantity.description +
+                         (result.isDescriptive(quantity) ? " (descriptive only)" : ""));
         }
     }
     if (result.model && pooled) {

@@ -57,6 +57,13 @@ ResultTable tipRatesTable(const EstimateResult& result) {
     for (std::vector<std::string>& row : table.exact) {
         row.resize(intervals ? 5 : 3);
     }
+    if (const TipStates& states = result.dataset.states; !intervals && !states.empty()) {
+        table.exact[0].emplace_back("state");
+        for (std::size_t tip = 0; tip < tips.size(); ++tip) {
+            table.exact[tip + 1].push_back(
+                knownState(states.tips[tip]) < 0 ? "NA" : states.labels[knownState(states.tips[tip])]);
+        }
+    }
     std::ranges::stable_sort(tips, std::greater(), &TipRate::speciation);
     if (tips.size() > 2 * shownAtEachEnd) {
         tips.erase(tips.begin() + shownAtEachEnd, tips.end() - shownAtEachEnd);

@@ -1,5 +1,7 @@
 #include "window/pages/compare_page.h"
 
+#include "base/wording.h"
+#include "rates/analysis/model_variants.h"
 #include "rates/families/registry.h"
 #include "window/widgets/controls.h"
 
@@ -27,8 +29,15 @@ ComparePage::ComparePage(Project& project, Exporter& exporter)
             addSetting({}, box, QString::fromStdString(entry.summary));
         }
     }
-    form().addRow(plainLabel(
-        "The root, survival and seed are those of the Rates page. No parameter is tied or fixed here.", "hint"));
+    addGroupTitle("Restricted models");
+    // Two are for equal rates, and the rest for the states that are never left.
+    for (int index = 0; index < 2 + modelInfo("musse").maxStates; ++index) {
+        auto* box = m_restricted.emplace_back(new QCheckBox);
+        connect(box, &QCheckBox::clicked, this, &ComparePage::storeModels);
+        addSetting({}, box,
+                   "Joins the table, with a likelihood-ratio test against the model without this restriction.");
+    }
+    form().addRow(plainLabel("The root, survival and seed are those of the Rates page.", "hint"));
     connect(&project, &Project::settingsChanged, this, &ComparePage::refresh);
     refresh();
 }
@@ -40,11 +49,27 @@ void ComparePage::refresh() {
         form().setRowVisible(box, std::ranges::count(suitable, name, &ModelInfo::name) > 0);
         box->setChecked(std::ranges::count(m_project.comparedModels(), name) > 0);
     }
+    const std::vector<std::string>& states = m_project.data().stateLabels();
+    std::vector<std::string> restrictions{"equal-speciation", "equal-extinction"};
+    std::ranges::transform(states, std::back_inserter(restrictions),
+                           [](const std::string& state) { return "irreversible=" + state; });
+    for (std::size_t index = 0; index < m_restricted.size(); ++index) {
+        const bool offered = !states.empty() && index < restrictions.size();
+        const std::string name =
+            offered ? defaultModelName(static_cast<int>(states.size())) + ':' + restrictions[index] : "";
+        QCheckBox& box = *m_restricted[index];
+        box.setObjectName(QString::fromStdString(name));
+        box.setText(QString::fromStdString(baseModelOf(name) + excerpt(restrictionsInWords(name))).replace('&', "&&"));
+        box.setChecked(std::ranges::count(m_project.comparedModels(), name) > 0);
+        form().setRowVisible(&box, offered);
+    }
 }
 
 void ComparePage::storeModels() {
     std::vector<std::string> models;
-    for (const QCheckBox* box : m_boxes) {
+    std::vector<QCheckBox*> boxes = m_boxes;
+    append(boxes, m_restricted);
+    for (const QCheckBox* box : boxes) {
         if (box->isChecked()) {
             models.push_back(box->objectName().toStdString());
         }

@@ -17,6 +17,7 @@ private:
     Project& m_project;
     /// One for each model of the catalogue that has a trait, named after it.
     std::vector<QCheckBox*> m_boxes;
+    std::vector<QCheckBox*> m_restricted;
 };
 
 } // namespace ramify

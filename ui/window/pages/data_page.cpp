@@ -96,11 +96,19 @@ void DataPage::addTraitSettings() {
         if (m_study.join() != nullptr && m_study.join()->traitColumn != column.toStdString()) {
             m_study.edit([&](DataSettings& settings) {
                 settings.traitColumn = column.toStdString();
+                settings.secondTraitColumn.clear();
                 settings.mergedStates.clear();
             });
         }
     });
     addSetting("States", m_traitColumn, "The column with the trait.");
+
+    m_secondTrait = choiceBox("secondTrait");
+    connect(m_secondTrait, &QComboBox::activated, this, [this] {
+        m_study.edit([&](DataSettings& settings) { settings.secondTraitColumn = chosenValue(*m_secondTrait); });
+    });
+    addSetting("Together with", m_secondTrait,
+               "Optional: a second trait. Each combination of the two is then a state.");
 
     m_merge = actionButton("Merge states…", "merge", [this] { askForMergedStates(this, m_study); });
     m_merge->setToolTip("Count one state as another");
@@ -239,6 +247,12 @@ void DataPage::refreshTrait() {
     });
     setChoices(*m_nameColumn, choicesOf(join.columns), QString::fromStdString(join.nameColumn));
     setChoices(*m_traitColumn, choicesOf(traits), QString::fromStdString(join.traitColumn));
+    std::vector<std::string> others = join.traitColumns;
+    std::erase(others, join.traitColumn);
+    setChoices(*m_secondTrait, Choices{{"No other trait", ""}} + choicesOf(others),
+               QString::fromStdString(settings.secondTraitColumn));
+    form().setRowVisible(m_secondTrait,
+                         !settings.secondTraitColumn.empty() || (!join.traitColumn.empty() && !others.empty()));
     m_nameColumn->setEnabled(!join.columns.empty());
     m_traitColumn->setEnabled(!traits.empty());
     m_merge->setEnabled(join.unmergedStates.size() > 2 ||

@@ -37,6 +37,7 @@ private:
     QComboBox* m_treeChoice = nullptr;
     QComboBox* m_nameColumn = nullptr;
     QComboBox* m_traitColumn = nullptr;
+    QComboBox* m_secondTrait = nullptr;
     QPushButton* m_merge = nullptr;
     QPushButton* m_renames = nullptr;
     QCheckBox* m_dropUncertain = nullptr;

@@ -65,7 +65,8 @@ ProjectSettings Project::allSettings() const {
             m_sample.settings(),
             m_inference.choices(),
             m_workbench.assessSettings(),
-            m_workbench.trainingChoices()};
+            m_workbench.trainingChoices(),
+            m_traitColumns};
 }
 
 ProjectState Project::state() {
@@ -118,7 +119,8 @@ RatesRequest Project::traitsRequest(const ProjectSettings& settings) const {
                          .survival = all.survival,
                          .checks = all.checks,
                          .seed = all.seed},
-            .allTraits = true};
+            .allTraits = true,
+            .columns = settings.traitColumns};
 }
 
 void Project::restore(const ProjectState& state) {
@@ -138,6 +140,7 @@ void Project::restore(const ProjectState& state) {
     m_settings = settings.rates;
     m_comparedModels = settings.comparedModels;
     m_sampleTrees = settings.sampleTrees;
+    m_traitColumns = settings.traitColumns;
     m_sample.edit([&](SummarySettings& summary) { summary = settings.summary; });
     m_inference.restore(settings.inference);
     m_workbench.restore(settings.assessment, settings.training, networks);
@@ -226,6 +229,7 @@ void Project::followData() {
     }
     const DataSettings& data = m_data.settings();
     if (const Trait trait{data.traitFile, data.traitColumn, data.mergedStates}; trait != m_trait) {
+        m_traitColumns.resize(data.traitFile == std::get<0>(m_trait) ? m_traitColumns.size() : 0);
         m_trait = trait;
         forgetAssumptions();
     }
@@ -265,6 +269,11 @@ void Project::chooseNetwork(const std::string& reference) {
 
 void Project::setComparedModels(const std::vector<std::string>& models) {
     m_comparedModels = models;
+    emit settingsChanged();
+}
+
+void Project::setTraitColumns(const std::vector<std::string>& columns) {
+    m_traitColumns = columns;
     emit settingsChanged();
 }
 

@@ -65,6 +65,8 @@ public:
     void chooseNetwork(const std::string& reference);
     const std::vector<std::string>& comparedModels() const { return m_comparedModels; }
     void setComparedModels(const std::vector<std::string>& models);
+    const std::vector<std::string>& traitColumns() const { return m_traitColumns; }
+    void setTraitColumns(const std::vector<std::string>& columns);
     /// For results across a sample. The burn-in is that of sample().
     SampleChoice sampleChoice() const { return {m_sample.settings().burnIn, m_sampleTrees}; }
     void setSampleTrees(std::size_t count);
@@ -136,6 +138,7 @@ private:
     Workbench m_workbench{m_jobs, m_training, m_assessment};
     EstimateSettings m_settings;
     std::vector<std::string> m_comparedModels;
+    std::vector<std::string> m_traitColumns;
     /// The states that the settings were chosen for.
     std::vector<std::string> m_stateLabels;
     Trait m_trait;

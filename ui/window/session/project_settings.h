@@ -68,10 +68,12 @@ struct ProjectSettings {
     AssessSettings assessment{
         .model = "bd", .methods = {Method::Network, Method::MaximumLikelihood}, .networks = {"bd"}, .trees = 500};
     TrainingChoices training{};
+    /// The run over all traits takes these columns, or all if there are none.
+    std::vector<std::string> traitColumns{};
 
     bool operator==(const ProjectSettings&) const = default;
 
-    RAMIFY_FIELDS(data, rates, comparedModels, sampleTrees, summary, inference, assessment, training)
+    RAMIFY_FIELDS(data, rates, comparedModels, sampleTrees, summary, inference, assessment, training, traitColumns)
 };
 
 } // namespace ramify

@@ -43,6 +43,7 @@ void replaceTraits(DataSettings& settings, const std::filesystem::path& file) {
     settings.traitFile = file;
     settings.nameColumn.clear();
     settings.traitColumn.clear();
+    settings.secondTraitColumn.clear();
     settings.renames.clear();
     settings.confirmNames = false;
     settings.mergedStates.clear();
@@ -53,6 +54,7 @@ void replaceTraits(DataSettings& settings, const std::filesystem::path& file) {
 
 DataSettings forAnyTrait(DataSettings settings) {
     settings.traitColumn.clear();
+    settings.secondTraitColumn.clear();
     settings.mergedStates.clear();
     return settings;
 }
@@ -177,8 +179,9 @@ void StudyData::edit(const std::function<void(DataSettings&)>& change) {
     }
     // What was said of one clade, or of the states of one trait, does not hold for another.
     const bool otherTaxa = m_settings.treeIndex != before.treeIndex && m_reading && !m_reading->inspection.sameTaxa;
-    const bool otherTrait =
-        m_settings.traitColumn != before.traitColumn || m_settings.mergedStates != before.mergedStates;
+    const bool otherTrait = m_settings.traitColumn != before.traitColumn ||
+                            m_settings.secondTraitColumn != before.secondTraitColumn ||
+                            m_settings.mergedStates != before.mergedStates;
     if (otherTaxa) {
         m_settings.clade.clear();
         m_settings.droppedTips.clear();

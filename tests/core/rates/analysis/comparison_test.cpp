@@ -1,5 +1,6 @@
 #include "../fitting/samples.h"
-#include "rates/analysis/comparison.h"
+#include "data/trait_pairs.h"
+#include "rates/analysis/verdict.h"
 
 #include <map>
 
@@ -20,13 +21,15 @@ std::map<std::string, double> logliksByName(const Comparison& comparison) {
     return logliks;
 }
 
-Comparison verdictOn(const std::vector<std::pair<std::string, double>>& ranked) {
-    Comparison comparison;
+Comparison verdictOn(const std::vector<std::pair<std::string, double>>& ranked,
+                     const TraitTest& test = {.p = 0.01, .changes = 9}, bool atLimit = false) {
+    Comparison comparison{.test = test};
     for (const auto& [name, aicc] : ranked) {
         const Model model = test::twoStateModel(name);
         comparison.models.push_back({.info = model.info(), .aicc = aicc});
+        comparison.models.back().fit.atUpperLimit = {atLimit};
     }
-    passVerdict(comparison);
+    passVerdict(comparison, "colour");
     return comparison;
 }
 
@@ -75,12 +78,105 @@ private slots:
 
     void theVerdictFollowsTheLead() {
         using Verdict = Comparison::Verdict;
-        QCOMPARE(verdictOn({{"hisse", 0}, {"bisse", 1}, {"cid2", 4}}).verdict, Verdict::Supported);
-        QCOMPARE(verdictOn({{"bisse", 0}, {"bisse-null", 3.99}, {"cid2", 9}}).verdict, Verdict::Inconclusive);
-        VERIFY_CONTAINS(verdictOn({{"bisse", 0}, {"cid2", 3.99}}).sentence, "only 3.9 AICc units");
-        QCOMPARE(verdictOn({{"cid4", 0}, {"bisse", 0.1}}).verdict, Verdict::NoSupport);
+        QCOMPARE(verdictOn({{"hisse", 0}, {"bisse", 1}, {"cid2", 2}}).verdict, Verdict::Supported);
+        QCOMPARE(verdictOn({{"bisse", 0}, {"bisse-null", 1.9}, {"cid2", 9}}).verdict, Verdict::Inconclusive);
+        VERIFY_CONTAINS(verdictOn({{"bisse", 0}, {"cid2", 3}}).sentence, "\"colour\" on diversification is supported");
+        QCOMPARE(verdictOn({{"cid4", 0}, {"bisse", 0.1}}, {.p = 0.06, .changes = 9}).verdict, Verdict::NoSupport);
         QCOMPARE(verdictOn({{"bisse", 0}, {"bisse-null", 50}}).verdict, Verdict::Untested);
         QCOMPARE(verdictOn({{"cid2", 0}, {"cid4", 5}}).verdict, Verdict::Untested);
+    }
+
+    void noLeadMakesUpForAWeakTest() {
+        const std::vector<std::pair<std::string, double>> ranked{{"bisse", 0}, {"cid2", 60}};
+        for (const auto& [comparison, reason] :
+             {std::pair(verdictOn(ranked, {.p = 0.06, .changes = 9}), "traits that do nothing"),
+              {verdictOn(ranked, {.p = 0.01, .changes = 2}), "only 2 changes"},
+              {verdictOn(ranked, {.p = 0.01, .changes = 9}, true), "limit of the search"},
+              {verdictOn(ranked, {.p = 0.01, .changes = 9, .q = 0.2}), "false discovery rate is 0.2"}}) {
+            QVERIFY(comparison.verdict != Comparison::Verdict::Supported);
+            VERIFY_CONTAINS(comparison.sentence, reason);
+        }
+    }
+
+    void discoveryRatesAreBenjaminiAndHochbergs() {
+        std::array<TraitTest, 4> tests{{{.p = 0.04}, {.p = 0.005}, {.p = 0.8}, {.p = 0.03}}};
+        setDiscoveryRates({tests.data(), &tests[1], &tests[2], &tests[3]});
+        const std::array expected{0.16 / 3, 0.02, 0.8, 0.16 / 3};
+        for (std::size_t index = 0; index < tests.size(); ++index) {
+            VERIFY_NEAR(tests[index].q, expected[index], 1e-12);
+        }
+    }
+
+    void aRestrictedModelIsTestedAgainstItsWhole() {
+        const Dataset data = test::bisseDataset(80, 1);
+        const Comparison comparison = comparisonOf(data, {"bisse:equal-speciation", "bisse:irreversible=b",
+                                                          "bisse:equal-speciation:equal-extinction", "bisse-null"});
+        const auto logliks = logliksByName(comparison);
+        VERIFY_NEAR(logliks.at("bisse:equal-speciation:equal-extinction"), logliks.at("bisse-null"), 1e-3);
+        VERIFY_NEAR(logliks.at("bisse:irreversible=b"),
+                    maximiseLikelihood(test::likelihoodOf(data, "bisse", 1, {{}, {{"q_b_a", 0}}}), {}, 1, {}).loglik,
+                    1e-3);
+        for (const ComparedModel& each : comparison.models) {
+            const double fall = std::max(0.0, logliks.at("bisse") - each.loglik);
+            if (each.info.name.find(':') != std::string::npos) {
+                VERIFY_NEAR(each.ratioTestP, each.parameterCount == 4 ? std::exp(-fall) : std::erfc(std::sqrt(fall)),
+                            1e-9);
+            }
+        }
+        VERIFY_CONTAINS(test::refusalOf([&] { comparisonOf(data, {"bisse:irreversible=c"}); }), "names no state");
+        VERIFY_CONTAINS(test::refusalOf([&] { comparisonOf(data, {"cid2:equal-speciation"}); }), "changes nothing");
+    }
+
+    void twoTraitsChangeOneAtATime() {
+        Dataset data = test::bisseDataset(60, 2);
+        Dataset other = data;
+        other.traitName = "size";
+        other.states.labels = {"x", "y"};
+        for (std::size_t tip = 0; tip < other.states.tips.size(); ++tip) {
+            other.states.tips[tip] = onlyState(static_cast<int>(tip / 3 % 2));
+        }
+        other.states.tips[0] = other.states.anyState();
+        const int first = knownState(data.states.tips[0]);
+        combineTraits(data, other);
+        QCOMPARE(data.states.labels, (std::vector<std::string>{"a+x", "a+y", "b+x", "b+y"}));
+        QCOMPARE(data.states.tips[0], onlyState(2 * first) | onlyState(2 * first + 1));
+        for (const ComparedModel& each : comparisonOf(data, {"musse:first-trait"}).models) {
+            QCOMPARE(each.parameterCount, 8 + (each.info.name == "musse" ? 8 : 4));
+        }
+    }
+
+    void aSecondTraitLendsNoReplicates() {
+        Dataset data = test::bisseDataset(60, 2);
+        Dataset once = data;
+        once.traitName = "once";
+        const NodeId side = data.tree.children(data.tree.root())[0];
+        for (NodeId tip = 0; tip < data.tree.tipCount(); ++tip) {
+            NodeId node = tip;
+            while (data.tree.parent(node) != data.tree.root()) {
+                node = data.tree.parent(node);
+            }
+            once.states.tips[tip] = onlyState(node == side ? 1 : 0);
+        }
+        combineTraits(data, once);
+        QCOMPARE(comparisonOf(data, {"musse-null"}).test.value().changes, 1);
+    }
+
+    void restrictionsDoNotTiltTheVerdict() {
+        Comparison comparison = verdictOn({{"bisse", 0}, {"bisse", 2}, {"cid2", 3}});
+        comparison.models[0].info.name += ":irreversible=a";
+        VERIFY_NEAR(traitLead(comparison), 1, 1e-12);
+    }
+
+    void theSweepAgreesWithARunAtThatSampling() {
+        const Dataset data = test::bisseDataset(120, 4);
+        EstimateSettings settings{.methods = {Method::MaximumLikelihood},
+                                  .comparedModels = {"bisse-null", "bisse", "cid2"},
+                                  .sampling = {{0.8}, {}}};
+        const Comparison::OtherSampling swept = sweepVerdict(data, settings, compare(data, settings, {}), {}).at(1);
+        settings.sampling = {{0.8, 0.4}, {}};
+        const Comparison direct = compare(data, settings, {});
+        VERIFY_NEAR(swept.lead, traitLead(direct), 0.5);
+        QVERIFY(swept.p == direct.test.value().p && swept.verdict == direct.verdict);
     }
 
     void threeStatesHaveTheirOwnModels() {
@@ -88,6 +184,8 @@ private slots:
         const Comparison comparison = comparisonOf(test::grownDataset(model, {1, 1, 1, 0, 0, 0, 0.1}, 80, 1));
         const auto logliks = logliksByName(comparison);
         QVERIFY(std::min(logliks.at("musse"), logliks.at("musse-cid2")) > logliks.at("musse-null") - 1e-6);
+        QVERIFY(logliks.at("muhisse") > std::max(logliks.at("musse"), logliks.at("musse-cid2")) - 1e-6);
+        QVERIFY(logliks.at("musse-cid4") > logliks.at("musse-cid2") - 1e-6);
         QVERIFY(comparison.verdict != Comparison::Verdict::Untested);
         QCOMPARE(comparison.history.stateProbabilities.size(), 3U);
     }

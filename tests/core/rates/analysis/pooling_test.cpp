@@ -3,6 +3,8 @@
 #include "base/parallel.h"
 #include "io/newick_writer.h"
 #include "rates/analysis/shard.h"
+#include "rates/analysis/verdict.h"
+#include "rates/families/registry.h"
 #include "support/test.h"
 
 #include <fmt/core.h>
@@ -201,7 +203,11 @@ private slots:
         trees[0].result.value().comparison = {{{bisse, 6, -10, 30, 0.9, 1}, {cid2, 7, -12, 36, 0.1, 0}}};
         trees[1].result.value().comparison = {{{cid2, 7, -10, 32, 0.7, 1}, {bisse, 6, -12, 34, 0.3, 0}}};
         for (RatesPart& tree : trees) {
-            passVerdict(tree.result.value().comparison.value());
+            Comparison& comparison = tree.result.value().comparison.value();
+            comparison.test = {.p = comparison.models[0].info.traitDependent ? 0.01 : 0.5, .changes = 9};
+            passVerdict(comparison, "trait");
+            // These trees have no states for the test to name.
+            comparison.test.reset();
         }
         for (const auto& [share, verdict] : {std::pair(0.95, Verdict::Supported),
                                              {0.8, Verdict::Inconclusive},
@@ -252,4 +258,5 @@ private slots:
 
 RAMIFY_TEST(PoolingTest)
 #include "pooling_test.moc"
+#include "rates/analysis/verdict.h"
 #include "rates/families/registry.h"

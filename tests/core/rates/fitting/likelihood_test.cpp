@@ -40,7 +40,7 @@ struct RandomCase {
     RandomCase(std::uint64_t seed, int mostTips)
         : random(seed), tree(randomTree(2 + static_cast<int>(random.below(mostTips - 1)), random)),
           entry(randomTraitModel(random)) {
-        const std::size_t count = 2 + random.below(entry.maxStates > 2 ? (seed % 10 == 0 ? 7 : 3) : 1);
+        const std::size_t count = 2 + random.below(std::min(entry.maxStates - 1, seed % 10 == 0 ? 7 : 3));
         const bool byState = random.uniform() < 0.5;
         for (std::size_t state = 0; state < count; ++state) {
             states.labels.emplace_back(1, static_cast<char>('a' + state));
