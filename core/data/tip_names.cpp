@@ -253,7 +253,7 @@ std::vector<NameSuggestion> NearMisses::all() const {
 CladeNames::CladeNames(const DatedTree& tree) : m_tree(tree), m_firstTips(tree.tipCount()) {
     std::iota(m_firstTips.begin(), m_firstTips.end(), 0);
     for (const DatedTree::Split& split : tree.splits()) {
-        m_firstTips.push_back(std::ranges::min({m_firstTips[split.children[0]], m_firstTips[split.children[1]]}, {},
+        m_firstTips.push_back(std::ranges::min(m_firstTips[split.children[0]], m_firstTips[split.children[1]], {},
                                                [&](NodeId tip) { return tree.label(tip); }));
     }
 }

@@ -128,7 +128,8 @@ std::vector<int> replicatedStates(const DatedTree& tree, const TipStates& trait)
 std::vector<Tips> traitsLike(const DatedTree& tree, const TipStates& trait, const std::vector<NeutralRates>& draws,
                              std::span<const double> weights, bool matchShares, std::uint64_t seed, const Job& job) {
     constexpr std::size_t perRound = 4000;
-    constexpr std::size_t mostRounds = 8;
+    // A large tree settles for a looser match, as each simulation costs more.
+    const std::size_t mostRounds = std::clamp(16000 / tree.tipCount(), 2, 8);
     const std::vector<double> shares = sharesOf(trait.tips, trait.stateCount());
     const double changes = fewestChanges(tree, trait.tips);
     const auto distanceOf = [&](const Tips& tips) {

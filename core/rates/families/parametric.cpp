@@ -1,6 +1,8 @@
 #include "rates/families/parametric.h"
 #include "numeric/statistics.h"
 
+#include <boost/range/adaptor/reversed.hpp>
+
 namespace ramify {
 namespace {
 
@@ -57,8 +59,8 @@ struct FreeCoordinates {
     }
 
     std::vector<double> searchedAt(std::vector<double> values) const {
-        for (auto free = order.rbegin(); free != order.rend(); ++free) {
-            values[*free] = values[*free] / factorOf(*free, values) - of[*free]->offset;
+        for (const int free : boost::adaptors::reverse(order)) {
+            values[free] = values[free] / factorOf(free, values) - of[free]->offset;
         }
         return values;
     }

@@ -116,8 +116,8 @@ Adequacy compareMeasures(const TreeMeasures& observed, const std::vector<TreeMea
                          const std::vector<int>& levels) {
     Adequacy adequacy;
     adequacy.simulations = static_cast<int>(simulations.size());
-    for (std::size_t index = 0; index < observed.statistics.size(); ++index) {
-        const auto [name, value, symptoms] = observed.statistics[index];
+    for (const auto& [name, value, symptoms] : observed.statistics) {
+        const std::size_t index = adequacy.statistics.size();
         auto values = sortedOver(simulations, [&](const TreeMeasures& tree) { return tree.statistics[index].value; });
         const auto [first, last] = std::equal_range(values.begin(), values.end(), value);
         const auto asExtreme = static_cast<double>(std::min(last - values.begin(), values.end() - first));

@@ -1,6 +1,8 @@
 #include "rates/process/diversity.h"
 #include "rates/process/diversity_kernel.h"
 
+#include <boost/range/adaptor/reversed.hpp>
+
 #include <algorithm>
 #include <numeric>
 
@@ -198,7 +200,10 @@ double chanceOfLosingASide(const DatedTree& tree, double sampling, const Diversi
     const double missed = 1 - sampling;
     std::vector<Row> rows;
     double lastAbove = 0;
-    for (double species = 2, power = missed; species <= most; ++species, power *= missed) {
+    double power = 1;
+    for (int count = 2; count <= most; ++count) {
+        const double species = count;
+        power *= missed;
         const double births = half * rates.speciationAt(species) * species;
         const double source = half * 2 * rates.extinction / (species - 1);
         const double deaths = half * rates.extinction * species;
@@ -212,9 +217,9 @@ double chanceOfLosingASide(const DatedTree& tree, double sampling, const Diversi
         for (Row& row : rows) {
             neighbour = row.solved = (row.loss + row.source) * row.pivot + row.below * neighbour;
         }
-        for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
-            neighbour = row->solved + row->above * neighbour;
-            row->loss = 2 * neighbour - row->loss;
+        for (Row& row : boost::adaptors::reverse(rows)) {
+            neighbour = row.solved + row.above * neighbour;
+            row.loss = 2 * neighbour - row.loss;
         }
     }
     return rows[0].loss;

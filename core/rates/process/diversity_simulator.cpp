@@ -1,6 +1,8 @@
 #include "rates/process/diversity.h"
 #include "rates/process/reconstructed.h"
 
+#include <boost/range/adaptor/reversed.hpp>
+
 namespace ramify {
 namespace {
 
@@ -27,9 +29,9 @@ struct GrowingClade {
     /// Going back, a birth joins two of the k followed lineages among n with chance k (k - 1) / n (n - 1).
     std::vector<double> splitAges(double followed, double present, Random& random) const {
         std::vector<double> ages;
-        for (auto birth = births.rbegin(); birth != births.rend(); ++birth) {
-            if (random.uniform() * birth->speciesAfter * (birth->speciesAfter - 1) < followed * (followed - 1)) {
-                ages.push_back(present - birth->time);
+        for (const auto& birth : boost::adaptors::reverse(births)) {
+            if (random.uniform() * birth.speciesAfter * (birth.speciesAfter - 1) < followed * (followed - 1)) {
+                ages.push_back(present - birth.time);
                 --followed;
             }
         }

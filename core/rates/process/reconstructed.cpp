@@ -139,7 +139,7 @@ NodeId ReconstructedProcess::grow(double crownAge, int rootState, double most, s
         if (random.uniform() * riseOf(m_hazards[state]) <= riseOf(m_splitting[state])) {
             nodes.push_back({lineage.parent, state, std::min(age, nodes[lineage.parent].age)});
             lineage.parent = static_cast<int>(nodes.size()) - 1;
-            waiting.push_back(Lineage(lineage));
+            waiting.push_back(lineage);
             ++tips;
             continue;
         }
