@@ -222,8 +222,10 @@ private slots:
         for (int tree = 0; tree < trees; ++tree) {
             tally(0, process.simulateLike(20, std::array{1.0, 0.0}, random).value().states);
             std::vector<StateSet> tips;
-            while (!growSide(tips) || !growSide(tips) || tips.size() < 18 || tips.size() > 22) {
+            for (bool bothLive = false; !bothLive || tips.size() < 18 || tips.size() > 22;) {
                 tips.clear();
+                const bool firstLives = growSide(tips);
+                bothLive = firstLives && growSide(tips);
             }
             tally(1, tips);
         }
