@@ -150,6 +150,7 @@ Sampling samplingOf(const Dataset& dataset, const SamplingSettings& settings) {
 std::vector<CladeFraction> namedClades(const DatedTree& tree, const std::vector<SampledClade>& clades) {
     const CladeNames names(tree);
     std::vector<CladeFraction> named;
+    named.reserve(clades.size());
     for (const auto& [crown, fraction] : clades) {
         named.push_back({names.spanning(crown), fraction});
     }
