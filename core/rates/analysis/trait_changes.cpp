@@ -12,6 +12,16 @@ MappedNumber numberOf(const std::vector<double>& sorted) {
     return {at(0.5), {at(0.025), at(0.975)}};
 }
 
+/// A rate at the limit of the search sets the number of changes, which the data then do not.
+bool changesAtLimit(const Model& model, const Fit& fit) {
+    for (std::size_t index = 0; index < fit.atUpperLimit.size(); ++index) {
+        if (fit.atUpperLimit[index] && model.quantities()[index].kind == Quantity::Kind::Transition) {
+            return true;
+        }
+    }
+    return false;
+}
+
 } // namespace
 
 TraitChanges mapTraitChanges(const std::vector<WeightedFit>& models, std::uint64_t seed, const Job& job) {
@@ -20,14 +30,12 @@ TraitChanges mapTraitChanges(const std::vector<WeightedFit>& models, std::uint64
     Random random(seed);
     for (const auto& [likelihood, fit, weight] : models) {
         job.throwIfCancelled();
-        // A rate at the limit of the search sets the number of changes, which the data then do not.
-        bool countable = true;
-        for (std::size_t index = 0; index < fit.atUpperLimit.size(); ++index) {
-            countable &=
-                !fit.atUpperLimit[index] || likelihood.model().quantities()[index].kind != Quantity::Kind::Transition;
-        }
-        if (weight >= 0.02 && countable) {
-            append(maps, likelihood.changeMaps(fit.values, std::lround(weight * wanted), random));
+        if (weight >= 0.02 && !changesAtLimit(likelihood.model(), fit)) {
+            // With more changes than branches the tips have lost their trace, and any faster rate fits as well.
+            const std::vector<ChangeMap> own = likelihood.changeMaps(fit.values, std::lround(weight * wanted), random);
+            if (!own.empty() && std::reduce(own[0].counts.begin(), own[0].counts.end()) < 2 * likelihood.scale().tips) {
+                append(maps, own);
+            }
         }
     }
     TraitChanges changes;

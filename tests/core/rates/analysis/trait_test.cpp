@@ -103,6 +103,17 @@ private slots:
         VERIFY_NEAR(changes / (0.2 * data.tree.totalLength()), 1, 0.04);
     }
 
+    void changesThatOutnumberTheBranchesAreNotCounted() {
+        const Dataset data = test::bisseDataset(150, 2);
+        const Likelihood likelihood = test::likelihoodOf(data, "bisse-null");
+        const auto countsAt = [&](double changesPerBranch) {
+            const double change = changesPerBranch * data.tree.nodeCount() / data.tree.totalLength();
+            const Fit fit{{1, 0.2, change, change}, 0, {}};
+            return !mapTraitChanges({{likelihood, fit}}, 1, {}).steps.empty();
+        };
+        QVERIFY(countsAt(0.1) && !countsAt(4));
+    }
+
     void mapsNeedAtLeastTheFewestChanges() {
         const Dataset data = test::bisseDataset(150, 2);
         const Comparison comparison = compare(
