@@ -60,6 +60,9 @@ void printInspection(const Inspection& inspection, const DataSettings& settings)
         for (std::size_t state = 0; state < counts.size(); ++state) {
             rows.push_back({"State " + excerpt(tips.states.labels[state]), counted(counts[state], "tip")});
         }
+        if (const std::vector<double> values = tips.states.sortedValues(); !values.empty()) {
+            rows.push_back({"Values", fmt::format("{:.4g} to {:.4g}", values.front(), values.back())});
+        }
         rows.push_back({"Uncertain", counted(tips.states.uncertainCount(), "tip")});
         if (!join->impliedSampling.empty()) {
             rows.push_back(

@@ -30,7 +30,7 @@ struct LoglikCommand : Command {
         const Dataset dataset = loadDataset(data, call.job);
         printNotes(dataset.notes);
         const std::vector<std::string>& labels = dataset.states.labels;
-        const Model model = makeModel(settings.model, labels, settings.constraints, settings.modelOptions);
+        const Model model = modelFor(settings.model, dataset.states, settings.constraints, settings.modelOptions);
         const std::vector<double> values = parametersOf(call, model);
         const Sampling sampling = samplingOf(dataset, settings.sampling);
         printNotes(sampling.notes);

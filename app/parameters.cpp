@@ -21,10 +21,14 @@ std::vector<double> parametersOf(const Call& call, const Model& model) {
     if (named.empty()) {
         return values;
     }
+    std::map<std::string, double> usual;
+    for (const auto& [name, value] : named) {
+        usual[model.usualName(name)] = value;
+    }
     std::vector<std::string> names;
     for (int parameter = 0; parameter < model.parameterCount(); ++parameter) {
-        if (const auto value = named.find(names.emplace_back(model.quantities()[parameter].name));
-            value != named.end()) {
+        if (const auto value = usual.find(names.emplace_back(model.quantities()[parameter].name));
+            value != usual.end()) {
             values.push_back(value->second);
         }
     }

@@ -35,7 +35,14 @@ struct SimulateCommand : Command {
         return options;
     }
 
-    Design designOf(const Call& call) const {
+    Design designOf(const Call& call) {
+        const ModelInfo& info = modelInfo(settings.model);
+        if (info.continuous) {
+            throw InputError("a set of trees holds states and no measurements, so QuaSSE cannot be simulated into one");
+        }
+        if (info.geographic && !call.has("states")) {
+            states = {"A", "AB", "B"};
+        }
         const std::vector<std::string> sorted =
             codeStates(std::vector<std::string_view>(states.begin(), states.end())).value_or(CodedStates()).labels;
         if (!std::ranges::is_permutation(states, sorted)) {

@@ -37,11 +37,26 @@ struct DataSettings {
     bool confirmNames = false;
     /// If this column is given, each state is a combination of the two traits.
     std::string secondTraitColumn{};
+    /// The trait is a geographic range, and these are the labels of the first area, of the second, and of both.
+    std::vector<std::string> ranges{};
+    /// Or it is made from the table's own areas, grouped into these two. Each reads NAME=AREA+AREA, or just AREA+AREA.
+    std::vector<std::string> areas{};
+    /// The trait is a measurement.
+    bool continuous = false;
+    bool logarithm = false;
+    /// This is the standard deviation of each measurement's error, or the column that has it. It is estimated if empty.
+    std::string error{};
+    /// A measurement becomes states, which begin at these values.
+    std::vector<double> cuts{};
+
+    bool readsRanges() const { return !ranges.empty() || !areas.empty(); }
+    bool readsMeasurements() const { return continuous || !cuts.empty(); }
 
     bool operator==(const DataSettings&) const = default;
 
     RAMIFY_FIELDS(treeFile, treeIndex, traitFile, nameColumn, traitColumn, repair, renames, mergedStates, droppedTips,
-                  clade, dropUncertain, timeUnit, timeScale, confirmNames, secondTraitColumn)
+                  clade, dropUncertain, timeUnit, timeScale, confirmNames, secondTraitColumn, ranges, areas, continuous,
+                  logarithm, error, cuts)
 };
 
 /// A tree that is ready for analysis, with its trait if there is one.

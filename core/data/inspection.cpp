@@ -200,6 +200,12 @@ nlohmann::ordered_json toJson(const Inspection& inspection) {
                                 {"skipped", inspection.skipped},
                                 {"polytomies", inspection.polytomies},
                                 {"states", states}};
+    if (const std::vector<double> values = tips.states.sortedValues(); !values.empty()) {
+        json["measurement"] = {{"tips", values.size()},
+                               {"lowest", values.front()},
+                               {"median", values[values.size() / 2]},
+                               {"highest", values.back()}};
+    }
     if (const auto& interval = inspection.crownInterval) {
         json["crown_interval"] = {interval->low, interval->high};
     }

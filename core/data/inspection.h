@@ -32,7 +32,7 @@ struct TreeEntry {
 struct JoinPreview {
     std::vector<std::string> columns;
     std::string nameColumn;
-    /// The columns that could be a discrete trait.
+    /// The columns that could be a trait of the kind that the settings read.
     std::vector<std::string> traitColumns;
     /// This is empty until one is chosen, where there are several.
     std::string traitColumn;
@@ -50,6 +50,11 @@ struct JoinPreview {
     /// The tips with no state, those without a row included, and the tips with several.
     std::size_t unknown = 0;
     std::size_t ambiguous = 0;
+    /// These columns look like measurements, and these hold only presence and absence.
+    std::vector<std::string> measuredColumns = {};
+    std::vector<std::string> presenceColumns = {};
+    /// These are the different cells of the trait's column, unless they are many.
+    std::vector<std::string> cells = {};
 };
 
 /// An obstacle says why the files cannot be analysed as they are.

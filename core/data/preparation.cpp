@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "base/wording.h"
+#include "data/measurements.h"
 #include "data/tip_trait.h"
 #include "data/trait_pairs.h"
 #include "io/remedies.h"
@@ -13,6 +14,23 @@
 
 namespace ramify {
 namespace {
+
+void checkKindOfTrait(const DataSettings& settings) {
+    if (settings.readsRanges() && settings.readsMeasurements()) {
+        throw InputError(say("a trait is either a range{} or a measurement{}.", remedy::ranges, remedy::continuous));
+    }
+    if (!settings.readsMeasurements() && (settings.logarithm || !settings.error.empty())) {
+        throw InputError(say("logarithms{} and errors{} are for a measurement{}.", remedy::logarithm, remedy::error,
+                             remedy::continuous));
+    }
+    const bool measured = settings.continuous && settings.cuts.empty();
+    if (measured && !settings.mergedStates.empty()) {
+        throw InputError(say("a measurement{} has no states to merge.", remedy::continuous));
+    }
+    if ((measured || settings.readsRanges()) && !settings.secondTraitColumn.empty()) {
+        throw InputError(say("a second trait{} goes only with a first that has plain states.", remedy::secondTrait));
+    }
+}
 
 class TreePreparer {
 public:
@@ -113,12 +131,17 @@ private:
 
     void readTrait(const TraitTable* table) {
         const NodeId tipCount = m_source.tree.tipCount();
+        checkKindOfTrait(m_settings);
         if (table != nullptr) {
             m_trait = traitFromTable(*table, tips(), m_keep, m_settings, m_result.join.emplace(), m_result.notes);
             checkRenames(*table);
         } else {
-            m_trait = traitFromAnnotations(m_source.comments.annotations(0, tipCount), tipCount, m_settings,
+            m_trait = traitFromAnnotations(m_source.comments.annotations(0, tipCount), m_source.tree.labels, m_settings,
                                            m_result.join, m_result.notes);
+        }
+        if (!m_trait && (m_settings.readsRanges() || m_settings.readsMeasurements())) {
+            throw InputError(say("there is no trait to read as {}. Give a table{}.",
+                                 m_settings.readsRanges() ? "ranges" : "a measurement", remedy::traits));
         }
         if (!m_trait) {
             if (m_trees.hasMatrix()) {
@@ -131,11 +154,19 @@ private:
             }
             return;
         }
-        m_result.join->unmergedStates = labelsOn(m_keep);
-        if (!m_settings.mergedStates.empty()) {
-            mergeStates(*m_trait, m_settings.mergedStates, m_result.notes);
+        if (!m_trait->measurements.empty()) {
+            m_result.shownStates.measurements = m_trait->measurements;
+            handleMissingValues();
+            return;
         }
-        relabel(*m_trait, labelsOn(m_keep));
+        // Ranges have been merged as they were read, and keep all three labels.
+        if (!m_settings.readsRanges()) {
+            m_result.join->unmergedStates = labelsOn(m_keep);
+            if (!m_settings.mergedStates.empty()) {
+                mergeStates(*m_trait, m_settings.mergedStates, m_result.notes);
+            }
+            relabel(*m_trait, labelsOn(m_keep));
+        }
         m_result.shownStates = statesOf(m_trait->tips);
         handleUncertainTips();
     }
@@ -155,7 +186,27 @@ private:
     TipStates statesOf(std::vector<StateSet> sets) const {
         TipStates states{m_trait->labels, std::move(sets)};
         std::ranges::replace(states.tips, StateSet{0}, states.anyState());
+        for (const std::string& label :
+             m_settings.readsRanges() ? rangeLabels(m_settings) : std::vector<std::string>()) {
+            states.ranges.push_back(static_cast<int>(std::ranges::find(states.labels, label) - states.labels.begin()));
+        }
         return states.empty() ? TipStates() : states;
+    }
+
+    void handleMissingValues() {
+        std::vector<std::string> missing;
+        for (std::size_t tip = 0; tip < m_keep.size(); ++tip) {
+            if (m_keep[tip] && !m_trait->measurements[tip].isKnown()) {
+                missing.push_back(m_source.tree.labels[tip]);
+                m_keep[tip] = !m_settings.dropUncertain;
+            }
+        }
+        m_result.join->unknown = missing.size();
+        if (!missing.empty()) {
+            note(say("{} no value: {}. {}", counted(missing.size(), "tip has", "tips have"), listed(missing),
+                     m_settings.dropUncertain ? "Such tips were dropped as asked."
+                                              : "Such tips stay in the tree, with any value."));
+        }
     }
 
     void handleUncertainTips() {
@@ -200,7 +251,9 @@ private:
             m_trait.reset();
             return;
         }
-        relabel(*m_trait, std::move(labels));
+        if (!m_settings.readsRanges()) {
+            relabel(*m_trait, std::move(labels));
+        }
     }
 
     void date() {
@@ -213,7 +266,8 @@ private:
             note("The file marks the tree as unrooted, but its tips end together, so it was read as rooted and dated.");
         }
         append(m_result.notes, dating.notes);
-        if (m_trait) {
+        const bool measured = m_trait && !m_trait->measurements.empty();
+        if (m_trait && !measured) {
             settleStates(dating.sourceTips);
         }
         Dataset dataset{m_settings, std::move(*dating.tree), {}, {}, {}};
@@ -227,7 +281,13 @@ private:
         dataset.lengthUnit = m_trees.lengthUnit();
         dataset.burnIn = m_trees.isBurnIn(m_index);
         dataset.leftOut.resize(dating.livingLeftOut.size());
-        if (m_trait) {
+        if (measured) {
+            for (const NodeId tip : dating.sourceTips) {
+                dataset.states.measurements.push_back(m_trait->measurements[tip]);
+            }
+            dataset.traitName = m_trait->name;
+            settleMeasurements(dataset, m_result.notes);
+        } else if (m_trait) {
             const auto stateOf = [&](NodeId tip) { return m_trait->tips[tip]; };
             std::vector<StateSet> sets(dating.sourceTips.size());
             std::ranges::transform(dating.sourceTips, sets.begin(), stateOf);
@@ -332,6 +392,9 @@ Inspection prepareTree(const TreeFile& trees, std::size_t index, const TraitTabl
         DataSettings second = settings;
         second.traitColumn = std::exchange(second.secondTraitColumn, {});
         second.mergedStates.clear();
+        second.cuts.clear();
+        second.error.clear();
+        second.continuous = second.logarithm = false;
         try {
             if (settings.dropUncertain || inspection.dataset->states.empty()) {
                 throw InputError(

@@ -1,9 +1,11 @@
 #include "data/tip_trait.h"
 
 #include "base/wording.h"
+#include "data/measurements.h"
 #include "io/remedies.h"
 
 #include <algorithm>
+#include <set>
 #include <unordered_set>
 #include <utility>
 
@@ -18,6 +20,16 @@ std::string listedPairs(const std::vector<NameSuggestion>& suggestions, std::siz
     return suggestions.size() > most ? fmt::format("{} and {} more", list, suggestions.size() - most) : list;
 }
 
+TipTrait measuredTrait(const std::string& name, std::vector<Measurement> tips, const DataSettings& settings,
+                       Notes& notes) {
+    if (settings.cuts.empty()) {
+        return {settings.logarithm ? "ln " + name : name, {}, {}, {}, std::move(tips)};
+    }
+    CodedStates coded = cutIntoStates(tips, settings);
+    append(notes, coded.notes);
+    return {name, std::move(coded.labels), std::move(coded.cells), {}};
+}
+
 class TableJoiner {
 public:
     TableJoiner(const TraitTable& table, const TipIndex& tips, const std::vector<bool>& keep,
@@ -27,8 +39,12 @@ public:
     TipTrait run() {
         m_join.columns = m_table.columns;
         m_join.nameColumn = m_table.columns[m_table.nameColumn];
-        for (const std::size_t column : m_table.traitColumns) {
-            m_join.traitColumns.push_back(m_table.columns[column]);
+        m_join.traitColumns = namesOf(m_table.traitColumns);
+        m_join.measuredColumns = namesOf(m_table.measuredColumns);
+        for (std::size_t column = 0; column < m_table.columns.size(); ++column) {
+            if (column != m_table.nameColumn && holdsPresences(cellsOf(column))) {
+                m_join.presenceColumns.push_back(m_table.columns[column]);
+            }
         }
         append(m_notes, m_table.notes);
         matchRows();
@@ -37,9 +53,13 @@ public:
             confirm(std::exchange(misses.unambiguous, {}));
         }
         reportUnmatched(misses);
+        if (const std::vector<std::size_t> areas = presenceColumns(); !areas.empty()) {
+            m_join.traitColumn = "range";
+            return statesOfTips(codePresences(speciesIn(areas), m_settings), areas[0]);
+        }
         const std::size_t column = chooseTraitColumn();
         m_join.traitColumn = m_table.columns[column];
-        return readStates(column);
+        return m_settings.readsMeasurements() ? readValues(column) : readStates(column);
     }
 
 private:
@@ -153,51 +173,144 @@ private:
             }
             return *column;
         }
-        if (m_table.traitColumns.empty()) {
-            fail(say("no column looks like a trait with a few states. The columns are {}. Choose one{}, after sorting "
-                     "any measurements into classes.",
-                     listed(m_table.columns, 30), remedy::trait));
+        const bool measured = m_settings.readsMeasurements();
+        if (m_table.traitColumns.empty() && !m_table.measuredColumns.empty()) {
+            fail(say("no column looks like a trait with a few states, but there are measurements in {}. Read them as "
+                     "such{}, or sort them into classes{}.",
+                     listed(m_join.measuredColumns, 30), remedy::continuous, remedy::cut));
         }
-        if (m_table.traitColumns.size() > 1) {
-            fail(say("several columns could be the trait: {}. Choose one{}.", listed(m_join.traitColumns, 30),
+        if (m_table.traitColumns.empty()) {
+            fail(say("no column looks like {}. The columns are {}. Choose one{}.",
+                     measured ? "a measurement" : "a trait with a few states", listed(m_table.columns, 30),
                      remedy::trait));
         }
+        if (m_table.traitColumns.size() > 1) {
+            fail(say("several columns could be the trait: {}. Choose one{}{}.", listed(m_join.traitColumns, 30),
+                     remedy::trait,
+                     m_join.presenceColumns == m_join.traitColumns
+                         ? say(", or if they are presence in areas, name those{}", remedy::areas)
+                         : ""));
+        }
         if (m_table.columns.size() > 2) {
-            m_notes.push_back(say("The trait is the column {}, the only one with a few states.",
-                                  excerpt(m_join.traitColumns.front())));
+            m_notes.push_back(say("The trait is the column {}, the only one with {}.",
+                                  excerpt(m_join.traitColumns.front()), measured ? "measurements" : "a few states"));
         }
         return m_table.traitColumns.front();
     }
 
-    TipTrait readStates(std::size_t column) {
-        // Rows outside the tree are read too where they can be, since they help to tell 0&1 from a state's name.
-        std::vector<std::string_view> cells;
+    std::vector<std::string> namesOf(const std::vector<std::size_t>& columns) const {
+        std::vector<std::string> names(columns.size());
+        std::ranges::transform(columns, names.begin(), [&](std::size_t column) { return m_table.columns[column]; });
+        return names;
+    }
+
+    std::vector<std::string_view> cellsOf(std::size_t column) const {
+        std::vector<std::string_view> cells(m_table.rows.size());
+        std::ranges::transform(m_table.rows, cells.begin(), [&](const TableRow& row) { return row.cell(column); });
+        return cells;
+    }
+
+    /// There are none unless each of the settings' areas is a column. In a table with one column, 1 and 2 are areas.
+    std::vector<std::size_t> presenceColumns() const {
+        std::vector<std::size_t> columns;
+        if (m_settings.areas.empty() || !m_settings.traitColumn.empty() || m_table.columns.size() < 3) {
+            return columns;
+        }
+        for (const std::vector<std::string>& group : areaMembers(m_settings)) {
+            for (const std::string& area : group) {
+                if (columns.emplace_back(findColumn(m_table, area).value_or(m_table.nameColumn)) !=
+                    m_table.nameColumn) {
+                    continue;
+                }
+                if (m_join.presenceColumns.size() > 1) {
+                    fail(say("has no column for the area {}{}. Those of presence are {}.", excerpt(area), remedy::areas,
+                             listed(m_join.presenceColumns, 30)));
+                }
+                return {};
+            }
+        }
+        return columns;
+    }
+
+    /// The rows of the tips come first, and then one for each other species.
+    std::vector<SpeciesCells> speciesIn(const std::vector<std::size_t>& columns) const {
+        std::vector<SpeciesCells> species;
+        const auto add = [&](const TableRow& row, bool analysed) {
+            species.push_back({row.cell(m_table.nameColumn), std::vector<std::string_view>(columns.size()), analysed});
+            std::ranges::transform(columns, species.back().cells.begin(), std::bind_front(&TableRow::cell, &row));
+        };
         for (const auto& [row, tip] : m_matches) {
-            cells.push_back(row->cell(column));
+            add(*row, m_keep[tip]);
         }
         for (const TableRow* row : m_absentRows) {
-            cells.push_back(row->cell(column));
+            add(*row, false);
         }
-        auto coded = codeStates(cells, m_table.notation);
+        return species;
+    }
+
+    /// A tip with several rows gets their mean. Its error is the mean of theirs.
+    TipTrait readValues(std::size_t column) {
+        std::vector columns{column};
+        if (!m_settings.error.empty() && !cellNumber(m_settings.error)) {
+            columns.push_back(findColumn(m_table, m_settings.error).value_or(column));
+            if (columns[1] == column) {
+                fail(say("the error{} is a number or another column, and \"{}\" is neither. The columns are {}.",
+                         remedy::error, excerpt(m_settings.error), listed(m_table.columns, 30)));
+            }
+        }
+        const std::vector<Measurement> rows = readMeasurements(speciesIn(columns), m_settings, m_notes);
+        std::vector<Measurement> tips(m_keep.size());
+        std::vector<double> counts(m_keep.size());
+        std::vector<std::string> repeated;
+        for (std::size_t match = 0; match < m_matches.size(); ++match) {
+            if (const NodeId tip = m_matches[match].second; rows[match].isKnown() && ++counts[tip] == 1) {
+                tips[tip] = rows[match];
+            } else if (rows[match].isKnown()) {
+                tips[tip].value += (rows[match].value - tips[tip].value) / counts[tip];
+                tips[tip].error += (rows[match].error - tips[tip].error) / counts[tip];
+                repeated.insert(repeated.end(), counts[tip] == 2 && m_keep[tip] ? 1 : 0, m_tips.labels()[tip]);
+            }
+        }
+        if (!repeated.empty()) {
+            m_notes.push_back(say("{} several rows, whose mean was taken: {}.",
+                                  counted(repeated.size(), "tip has", "tips have"), listed(repeated)));
+        }
+        return measuredTrait(m_join.traitColumn, std::move(tips), m_settings, m_notes);
+    }
+
+    TipTrait readStates(std::size_t column) {
+        // Rows outside the tree are read too where they can be, since they help to tell 0&1 from a state's name.
+        const std::vector<SpeciesCells> species = speciesIn({column});
+        std::vector<std::string_view> cells(species.size());
+        std::ranges::transform(species, cells.begin(), [](const SpeciesCells& each) { return each.cells[0]; });
+        if (const std::set distinct(cells.begin(), cells.end()); distinct.size() < 300) {
+            m_join.cells.assign(distinct.begin(), distinct.end());
+        }
+        auto coded = m_settings.readsRanges() ? codeRanges(species, m_settings) : codeStates(cells, m_table.notation);
         if (!coded) {
             coded = codeStates(std::span(cells).first(m_matches.size()), m_table.notation);
         }
         if (!coded) {
             fail(say("the column {} has more than {} different values. A trait needs a few states, so sort "
-                     "measurements into classes first.",
-                     excerpt(m_join.traitColumn), TipStates::maxStates));
+                     "measurements into classes{}, or read them as such{}.",
+                     excerpt(m_join.traitColumn), TipStates::maxStates, remedy::cut, remedy::continuous));
         }
         coded->cells.resize(cells.size());
-        append(m_notes, coded->notes);
+        return statesOfTips(std::move(*coded), column);
+    }
+
+    /// The cells are those of speciesIn(). Rows that conflict are quoted from the column.
+    TipTrait statesOfTips(CodedStates coded, std::size_t column) {
+        append(m_notes, coded.notes);
 
         TipTrait trait{m_join.traitColumn,
-                       std::move(coded->labels),
+                       std::move(coded.labels),
                        std::vector<StateSet>(m_keep.size()),
-                       {coded->cells.begin() + std::ssize(m_matches), coded->cells.end()}};
+                       {coded.cells.begin() + std::ssize(m_matches), coded.cells.end()}};
         std::vector<const TableRow*> sources(m_keep.size());
         for (std::size_t i = 0; i < m_matches.size(); ++i) {
             const auto [row, tip] = m_matches[i];
-            const StateSet set = coded->cells[i];
+            const StateSet set = coded.cells[i];
             if (trait.tips[tip] == 0) {
                 trait.tips[tip] = set;
                 sources[tip] = row;
@@ -278,9 +391,10 @@ TipTrait traitFromTable(const TraitTable& table, const TipIndex& tips, const std
     return TableJoiner(table, tips, keep, settings, join, notes).run();
 }
 
-std::optional<TipTrait> traitFromAnnotations(const std::vector<Annotation>& annotations, NodeId tipCount,
-                                             const DataSettings& settings, std::optional<JoinPreview>& join,
-                                             Notes& notes) {
+std::optional<TipTrait> traitFromAnnotations(const std::vector<Annotation>& annotations,
+                                             const std::vector<std::string>& labels, const DataSettings& settings,
+                                             std::optional<JoinPreview>& join, Notes& notes) {
+    const auto tipCount = static_cast<NodeId>(labels.size());
     // The paper's own scripts call the state t_s.
     const auto chosen = std::ranges::find_if(annotations, [&](const Annotation& annotation) {
         return settings.traitColumn.empty() ? isKeyword(annotation.key, "state") || annotation.key == "t_s"
@@ -312,7 +426,14 @@ std::optional<TipTrait> traitFromAnnotations(const std::vector<Annotation>& anno
         }
     }
     join->matched = std::ranges::count_if(cells, [](auto cell) { return !cell.empty(); });
-    auto coded = codeStates(cells);
+    std::vector<SpeciesCells> species;
+    for (NodeId tip = 0; tip < tipCount && (settings.readsMeasurements() || settings.readsRanges()); ++tip) {
+        species.push_back({labels[tip], {cells[tip]}});
+    }
+    if (settings.readsMeasurements()) {
+        return measuredTrait(join->traitColumn, readMeasurements(species, settings, notes), settings, notes);
+    }
+    auto coded = settings.readsRanges() ? codeRanges(species, settings) : codeStates(cells);
     if (!coded) {
         throw InputError(location, "the tips' annotation {} has more than {} states, so it is not a discrete trait.",
                          excerpt(chosen->key), TipStates::maxStates);

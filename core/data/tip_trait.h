@@ -13,6 +13,8 @@ struct TipTrait {
     std::vector<StateSet> tips;
     /// The states of the table's species that are not in the tree; 0 also for a state that no tip has.
     std::vector<StateSet> absentSpecies;
+    /// A measurement has these in the place of labels and sets.
+    std::vector<Measurement> measurements{};
 };
 
 /// These fill in `join` and `notes` as they go, so what was understood can be shown even after an InputError.
@@ -21,9 +23,9 @@ TipTrait traitFromTable(const TraitTable& table, const TipIndex& tips, const std
                         const DataSettings& settings, JoinPreview& join, Notes& notes);
 
 /// The trait is the annotation that the settings name, or else one called state. There may be neither.
-std::optional<TipTrait> traitFromAnnotations(const std::vector<Annotation>& annotations, NodeId tipCount,
-                                             const DataSettings& settings, std::optional<JoinPreview>& join,
-                                             Notes& notes);
+std::optional<TipTrait> traitFromAnnotations(const std::vector<Annotation>& annotations,
+                                             const std::vector<std::string>& labels, const DataSettings& settings,
+                                             std::optional<JoinPreview>& join, Notes& notes);
 
 void mergeStates(TipTrait& trait, const std::map<std::string, std::string>& merges, Notes& notes);
 

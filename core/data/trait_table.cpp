@@ -1,6 +1,7 @@
 #include "data/trait_table.h"
 
 #include "base/wording.h"
+#include "data/measurements.h"
 #include "io/remedies.h"
 
 #include <algorithm>
@@ -427,11 +428,21 @@ private:
             if (column == m_result.nameColumn || cells[column].empty() || (m_binomial && column == m_binomial->genus)) {
                 continue;
             }
-            if (looksDiscrete(cells[column])) {
+            if (looksMeasured(cells[column]) &&
+                column != findColumn(m_result, cellNumber(m_settings.error) ? "" : m_settings.error) &&
+                !(m_rowNumbers && column == 0)) {
+                m_result.measuredColumns.push_back(column);
+            }
+            if (m_settings.readsMeasurements()) {
+                others.push_back(column);
+            } else if (looksDiscrete(cells[column])) {
                 m_result.traitColumns.push_back(column);
             } else if (column > m_result.nameColumn && !holdsFractions(cells[column])) {
                 others.push_back(column);
             }
+        }
+        if (m_settings.readsMeasurements()) {
+            m_result.traitColumns = m_result.measuredColumns;
         }
         // Trying the only column there is gives a message that says what is wrong with it.
         if (m_result.traitColumns.empty() && others.size() == 1) {

@@ -21,6 +21,8 @@ struct TraitTable {
     std::size_t firstNumber = 1;
     StateNotation notation = StateNotation::Usual;
     InputFile input{};
+    /// These look like measurements. They are the trait columns too, if the settings read measurements.
+    std::vector<std::size_t> measuredColumns{};
 };
 
 /// Finds the layout by looking for the tips' names, in the sheet that has the chosen trait and most of them. Where no

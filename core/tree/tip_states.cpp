@@ -16,7 +16,29 @@ std::vector<std::size_t> TipStates::counts() const {
 }
 
 std::size_t TipStates::uncertainCount() const {
-    return std::ranges::count_if(tips, [](StateSet set) { return knownState(set) < 0; });
+    return std::ranges::count_if(tips, [](StateSet set) { return knownState(set) < 0; }) +
+           std::ranges::count(measurements, false, &Measurement::isKnown);
+}
+
+std::vector<double> TipStates::sortedValues() const {
+    std::vector<double> values;
+    for (const Measurement& each : measurements) {
+        values.insert(values.end(), each.isKnown() ? 1 : 0, each.value);
+    }
+    std::ranges::sort(values);
+    return values;
+}
+
+TipStates byArea(const TipStates& trait) {
+    const std::vector<int>& ranges = trait.ranges;
+    if (ranges.empty()) {
+        return trait;
+    }
+    TipStates areas{{trait.labels[ranges[0]], trait.labels[ranges[1]]}, trait.tips};
+    for (StateSet& set : areas.tips) {
+        set = ((set & ~onlyState(ranges[1])) != 0 ? 1 : 0) | ((set & ~onlyState(ranges[0])) != 0 ? 2 : 0);
+    }
+    return areas;
 }
 
 double pooledSampling(const TipStates& states, const std::vector<double>& sampling) {

@@ -27,6 +27,41 @@ private slots:
         QCOMPARE(user.project.data().stateLabels(), (std::vector<std::string>{"herb", "tree"}));
     }
 
+    void rangesAreConfirmedBeforeTheyCount() {
+        test::WindowDriver user;
+        user.drop({user.file("tree", "(((a:1,b:1):1,c:2):1,(d:1,e:1):2);"),
+                   user.file("table", "species,range\na,0\nb,1\nc,2\nd,1\ne,2\n")});
+        VERIFY_CONTAINS(user.text(), "looks like geographic ranges");
+        QCOMPARE(user.project.modelName(), "musse");
+        user.click("remedy");
+        user.pressOk();
+        QCOMPARE(user.project.data().settings().ranges, (std::vector<std::string>{"1", "2", "0"}));
+        QCOMPARE(user.project.modelName(), "geosse");
+    }
+
+    void columnsOfPresenceAreGroupedIntoTwoAreas() {
+        test::WindowDriver user;
+        user.drop({user.file("tree", "(((a:1,b:1):1,c:2):1,(d:1,e:1):2);"),
+                   user.file("table", "species,X,Y,Z\na,1,0,0\nb,0,1,0\nc,0,0,1\nd,1,0,1\ne,0,1,1\n")});
+        user.choose("traitKind", "Geographic ranges");
+        user.choose("areaGroup", "In the first group", 1);
+        user.pressOk();
+        VERIFY_CONTAINS(user.text(), "2 tips in XY, 2 tips in XY+Z, 1 tip in Z");
+    }
+
+    void aTableOfMeasurementsIsOneClickAway() {
+        test::WindowDriver user;
+        user.drop({user.file("tree", "(((a:1,b:1):1,c:2):1,(d:1,e:1):2);"),
+                   user.file("table", "species,mass\na,1.5\nb,2.5\nc,9\nd,20\ne,31\n")});
+        user.click("remedy");
+        VERIFY_CONTAINS(user.text(), "5 tips with values from 1.5 to 31");
+        QCOMPARE(user.project.modelName(), "quasse-linear");
+        user.click("logarithm");
+        VERIFY_CONTAINS(user.text(), "from 0.4055 to 3.434");
+        user.type("cuts", "5");
+        VERIFY_CONTAINS(user.text(), "3 tips in state high");
+    }
+
     void pagesSayWhatTheyNeed() {
         test::WindowDriver user;
         user.goTo("Rates");

@@ -34,6 +34,9 @@ std::string valuesOfKind(const EstimateResult& result, Kind kind) {
     for (const Estimate& estimate : result.estimates) {
         if (const Quantity& quantity = estimate.quantity;
             estimate.method == result.headline && quantity.kind == kind && !quantity.ages &&
+            (kind != Kind::Speciation || quantity.panel == quantityOf(kind).panel ||
+             !result.model.value().changesAtSplits) &&
+            (kind != Kind::Transition || !quantity.qualifier.empty()) &&
             (!result.model.value().hasVariation() || quantity.name == quantityOf(kind).name)) {
             values.push_back(valueWithInterval(estimate) +
                              (quantity.qualifier.empty() ? "" : ' ' + quantity.qualifier));
@@ -45,7 +48,7 @@ std::string valuesOfKind(const EstimateResult& result, Kind kind) {
 /// The words name the trait, and all that the user assumed beyond the model.
 std::string modelInWords(const EstimateResult& result, const ModelInfo& model, const EstimateSettings& settings) {
     std::string words = model.title;
-    if (model.maxStates > 0) {
+    if (model.usesTrait()) {
         words += fmt::format(" for the trait \"{}\"", excerpt(result.dataset.traitName));
     }
     if (!settings.constraints.empty()) {
@@ -131,7 +134,10 @@ std::vector<std::string> rateSentences(const EstimateResult& result, const Model
     if (const std::string values = valuesOfKind(result, Kind::Net); !values.empty()) {
         answer.push_back(fmt::format("Net diversification is {}.", values));
     }
-    if (result.comparison && !result.comparison->history.stateProbabilities.empty()) {
+    if (model.geographic) {
+        answer.push_back(fmt::format("Other rates are {}.", valuesOfKind(result, Kind::Transition)));
+    }
+    if (result.comparison && !result.comparison->history.stateProbabilities.empty() && !model.geographic) {
         std::vector<std::string> values;
         for (const StateRates& rates : ratesByState(result.comparison->history)) {
             values.push_back(fmt::format("{} in state {}", threeDigits(rates.speciation),
@@ -150,12 +156,15 @@ std::vector<std::string> rateSentences(const EstimateResult& result, const Model
                                      ? "maximum-likelihood estimates with 95% credible intervals"
                                      : estimators[static_cast<int>(result.headline)]));
     if (model.traitDependent && result.verdict() == Comparison::Verdict::Untested) {
-        answer.emplace_back(
-            "A difference between the states is untested: rates that vary for other reasons look the same under this "
-            "model. Compare it with the hidden-state models before crediting the trait.");
+        answer.push_back(fmt::format(
+            "A difference between {} is untested: rates that vary for other reasons look the same under this "
+            "model. Compare it with {} before crediting the trait.",
+            model.continuous ? "the trait's values" : "the states",
+            model.continuous ? "neutral traits" : "the hidden-state models"));
     } else if (model.traitDependent && result.verdict() != Comparison::Verdict::Supported) {
-        answer.emplace_back("These rates describe the species in each state. Given the comparison, do not report their "
-                            "difference as an effect of the trait.");
+        answer.push_back(fmt::format("These rates describe the species {}. Given the comparison, do not report their "
+                                     "difference as an effect of the trait.",
+                                     model.continuous ? "of each value" : "in each state"));
     }
     return answer;
 }
@@ -173,7 +182,7 @@ void giveAnswer(EstimateResult& result, const EstimateSettings& settings, bool p
     std::vector<std::string>& answer = result.answer = {};
     if (result.comparison) {
         answer.push_back(result.comparison->sentence);
-        append(answer, verdictDetails(*result.comparison, result.dataset.states.labels, pooled));
+        append(answer, verdictDetails(*result.comparison, result.dataset.states, pooled));
         if (const auto& variation = result.comparison->variation) {
             append(answer, {variation->time.sentence, variation->lineages.sentence, variation->dip.sentence,
                             variation->curve.sentence});

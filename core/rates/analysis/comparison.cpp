@@ -29,25 +29,29 @@ struct Contender {
 /// The smallest comes first, and otherwise the order is one that the user's list plays no part in.
 std::vector<Contender> modelsToCompare(const Dataset& dataset, const EstimateSettings& settings) {
     const TipStates& trait = dataset.states;
-    if (trait.empty()) {
+    if (!trait.hasTrait()) {
         throw InputError("comparing models needs a trait; give a trait table, or a tree whose tips carry their states");
     }
     std::set names(settings.comparedModels.begin(), settings.comparedModels.end());
     if (names.empty()) {
         refuseStrayStates(trait);
-        std::ranges::copy(defaultComparison(trait.stateCount()), std::inserter(names, names.end()));
+        std::ranges::copy(defaultComparison(trait), std::inserter(names, names.end()));
     }
     if (settings.comparedModels.empty() && dataset.statePairs.size() > 2) {
         names.insert({"musse:first-trait", "musse:second-trait"});
     }
     names.insert(settings.addedModels.begin(), settings.addedModels.end());
     std::ranges::transform(std::set(names), std::inserter(names, names.end()), baseModelOf);
+    // Models that may change at splits must not win for that alone.
+    if (std::ranges::any_of(settings.addedModels, [](const std::string& name) { return name.starts_with("classe"); })) {
+        names.insert({"classe-null", "classe-cid2"});
+    }
     std::vector<Contender> models;
     for (const std::string& name : names) {
-        if (models.emplace_back(Contender{name, modelVariant(name, dataset)}).model.stateLabels().empty()) {
+        if (!models.emplace_back(Contender{name, modelVariant(name, dataset)}).model.info().usesTrait()) {
             throw InputError(fmt::format("{} explains the tree alone and the other models the tree and the trait, so "
                                          "their likelihoods cannot be compared; use {}, which has the same rates",
-                                         name, defaultComparison(trait.stateCount()).front()));
+                                         name, defaultComparison(trait).front()));
         }
     }
     std::ranges::stable_sort(models, {}, [](const Contender& each) { return each.model.parameterCount(); });
@@ -87,7 +91,7 @@ void testRestrictions(std::vector<ComparedModel>& models) {
 }
 
 void addWeighted(std::vector<double>& sums, const std::vector<double>& values, double weight) {
-    sums.resize(values.size());
+    sums.resize(std::max(sums.size(), values.size()));
     for (std::size_t index = 0; index < values.size(); ++index) {
         sums[index] += weight * values[index];
     }
@@ -102,8 +106,10 @@ NodeHistory averageHistory(const std::vector<Likelihood>& likelihoods, const std
         job.report(static_cast<double>(index) / static_cast<double>(models.size()));
         if (const double weight = models[index].weight; weight > negligible) {
             const NodeHistory history = likelihoods[index].history(models[index].fit.values);
-            addWeighted(average.speciation, history.speciation, weight);
-            addWeighted(average.extinction, history.extinction, weight);
+            for (const auto field : {&NodeHistory::speciation, &NodeHistory::extinction, &NodeHistory::values,
+                                     &NodeHistory::valueErrors}) {
+                addWeighted(average.*field, history.*field, weight);
+            }
             for (std::size_t state = 0; state < history.stateProbabilities.size(); ++state) {
                 addWeighted(average.stateProbabilities[state], history.stateProbabilities[state], weight);
             }
@@ -130,8 +136,14 @@ void askClassifier(Comparison& comparison, const Observation& observation, const
 }
 
 /// The changes of one trait are no replicates of the other, so a pair has those of the trait with fewer.
-TraitTest testOf(const Dataset& dataset, const std::vector<double>& sampling, std::uint64_t seed, const Job& job) {
-    TraitTest test = testTrait(dataset.tree, dataset.states, sampling, seed, job.quiet());
+TraitTest testOf(const Dataset& dataset, std::vector<double> sampling, std::uint64_t seed, const Job& job) {
+    if (dataset.states.isMeasured()) {
+        return testMeasurement(dataset.tree, dataset.states, seed, job);
+    }
+    if (const std::vector<int>& ranges = dataset.states.ranges; !ranges.empty() && sampling.size() > 1) {
+        sampling = {sampling[ranges[0]], sampling[ranges[1]]};
+    }
+    TraitTest test = testTrait(dataset.tree, byArea(dataset.states), sampling, seed, job.quiet());
     for (int part = 0; part < 2 && !dataset.statePairs.empty(); ++part) {
         test.changes = std::min(test.changes, fewestChanges(dataset.tree, traitOfPair(dataset, part)));
     }
@@ -231,7 +243,7 @@ Comparison compare(const Dataset& dataset, const EstimateSettings& settings, con
     }
     std::ranges::stable_sort(comparison.models, {}, &ComparedModel::aicc);
     passVerdict(comparison, dataset.traitName);
-    if (isAmong(Method::Network, settings.methods) && sampling.clades.empty()) {
+    if (isAmong(Method::Network, settings.methods) && sampling.clades.empty() && dataset.states.stateCount() == 2) {
         askClassifier(comparison, {dataset.tree, dataset.states, sampling.fractions}, settings.device, job.quiet());
     }
     sortByGravity(comparison.warnings);

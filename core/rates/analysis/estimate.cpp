@@ -10,6 +10,7 @@
 #include "rates/neural/module.h"
 
 #include <algorithm>
+#include <deque>
 
 namespace ramify {
 namespace {
@@ -96,7 +97,7 @@ private:
     /// A tree alone is left without a model if several are to be compared.
     void chooseModel() {
         const TipStates& states = m_data.states;
-        if (!m_settings.addedModels.empty() && (!isAutomatic() || states.empty())) {
+        if (!m_settings.addedModels.empty() && (!isAutomatic() || !states.hasTrait())) {
             throw InputError(say("further models{} join the comparison for a trait, which is not run without one or "
                                  "with a chosen model.",
                                  Setting{"also"}));
@@ -106,28 +107,28 @@ private:
         }
         if (!m_settings.network.empty()) {
             m_bundle = readEstimator(m_settings.network, m_settings.model);
-        } else if (isAutomatic() && states.empty() && !asked(Method::Network) && m_result.tips >= fewestTipsToCompare) {
+        } else if (isAutomatic() && !states.hasTrait() && !asked(Method::Network) &&
+                   m_result.tips >= fewestTipsToCompare) {
             std::ranges::for_each(treeModels(m_settings.modelOptions),
                                   std::bind_front(&Estimation::takeInputsOf, this));
             return;
         } else if (isAutomatic()) {
             refuseStrayStates(states);
-            if (states.empty() && !asked(Method::Network)) {
+            if (!states.hasTrait() && !asked(Method::Network)) {
                 m_result.notes.push_back(
                     say("With under {} tips, only constant rates were fitted.", fewestTipsToCompare));
             }
         }
         const std::string name = m_bundle                   ? m_bundle->card.model
-                                 : m_settings.model.empty() ? defaultModelName(states.stateCount())
+                                 : m_settings.model.empty() ? defaultModelName(states)
                                                             : m_settings.model;
-        const Model& model =
-            m_model.emplace(m_bundle && name.empty()
-                                ? modelOfNetwork(m_bundle->card, states.labels)
-                                : makeModel(name, states.labels, withSingleSteps(m_settings.constraints, name, m_data),
-                                            m_settings.modelOptions));
+        const Model& model = m_model.emplace(
+            m_bundle && name.empty() ? modelOfNetwork(m_bundle->card, states.labels)
+                                     : modelFor(name, states, withSingleSteps(m_settings.constraints, name, m_data),
+                                                m_settings.modelOptions));
         m_result.model = model.info();
         takeInputsOf(model);
-        if (!states.empty() && model.stateLabels().empty()) {
+        if (states.hasTrait() && !model.info().usesTrait()) {
             m_result.notes.push_back(say("The model {} takes no account of the trait.", model.name()));
             m_result.sampling = {pooledSampling(states, m_result.sampling)};
         }
@@ -352,7 +353,7 @@ private:
 
     void runWithLikelihood(const Model& model) {
         const Likelihood likelihood = likelihoodAt(model);
-        const bool hasTrait = !model.stateLabels().empty();
+        const bool hasTrait = model.info().usesTrait();
         warn(likelihood.warnings());
         chooseNetwork(model);
         std::vector<std::vector<double>> starts;
@@ -397,7 +398,24 @@ private:
         if (hasTrait && !m_result.comparison && m_purpose == Purpose::Alone) {
             m_result.changes = mapTraitChanges({{likelihood, fit}}, deriveSeed(m_settings.seed, 3), m_job);
         }
+        if (model.info().continuous) {
+            addTraitCurve(likelihood, fit);
+        }
         check(likelihood, fit);
+    }
+
+    void addTraitCurve(const Likelihood& likelihood, const Fit& fit) {
+        std::deque<Likelihood> others;
+        std::vector<WeightedFit> models;
+        if (m_result.comparison) {
+            for (const ComparedModel& each : m_result.comparison->models) {
+                models.push_back(
+                    {others.emplace_back(likelihoodAt(modelVariant(each.info.name, m_data))), each.fit, each.weight});
+            }
+        } else {
+            models.push_back({likelihood, fit});
+        }
+        m_result.traitCurve = traitCurve(m_data.states, models, m_settings.seed, m_job);
     }
 
     /// A survival of 1 is no mass extinction. The prior gives that no weight, so only the likelihood may rule it out.
@@ -412,7 +430,7 @@ private:
     }
 
     void compareWithSimplerModels(const Model& model, const Fit& fit) {
-        const Model constant = makeModel(defaultModelName(0), {});
+        const Model constant = makeModel(defaultModelName({}), {});
         if (m_result.tips > std::max(model.parameterCount(), constant.parameterCount()) + 1) {
             const Fit simple = maximiseLikelihood(likelihoodAt(constant), {}, m_settings.seed, m_job.quiet());
             const double aicc = aiccOf(fit.loglik, model.parameterCount(), m_result.tips);

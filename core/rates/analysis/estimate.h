@@ -4,6 +4,7 @@
 #include "rates/analysis/averaging.h"
 #include "rates/analysis/comparison.h"
 #include "rates/analysis/congruence.h"
+#include "rates/analysis/trait_curve.h"
 #include "rates/fitting/adequacy.h"
 #include "rates/neural/training_check.h"
 
@@ -93,6 +94,8 @@ struct EstimateResult {
     std::optional<Congruence> congruence{};
     /// These are under a chosen model with a trait. A comparison has its own.
     TraitChanges changes{};
+    /// Only a measurement has this. Where models were compared, it is averaged over them.
+    std::vector<RateAtValue> traitCurve{};
 
     std::vector<Method> methods() const;
     /// Returns null if the method gave no such estimate.
@@ -113,7 +116,7 @@ struct EstimateResult {
 
     RAMIFY_FIELDS(dataset, tips, crownAge, sampling, model, quantities, headline, answer, estimates, loglik,
                   leadOverConstant, warnings, notes, network, posterior, comparison, history, adequacy, sweep, clades,
-                  leadOverTime, curves, tipRates, shifts, congruence, changes)
+                  leadOverTime, curves, tipRates, shifts, congruence, changes, traitCurve)
 };
 
 /// A tree of a pool needs no sweep, but it needs maximum likelihood in case the posterior is in doubt on others.

@@ -70,8 +70,7 @@ void addRestriction(Constraints& constraints, std::string_view restriction, cons
 } // namespace
 
 Model modelVariant(const std::string& name, const Dataset& dataset) {
-    const std::vector<std::string>& labels = dataset.states.labels;
-    const Model base = makeModel(baseModelOf(name), labels);
+    const Model base = modelFor(baseModelOf(name), dataset.states);
     Constraints constraints;
     for (const std::string_view restriction : restrictionsOf(name)) {
         const Constraints before = constraints;
@@ -81,7 +80,7 @@ Model modelVariant(const std::string& name, const Dataset& dataset) {
                 say("the restriction '{}' changes nothing in the model {}", excerpt(restriction), base.name()));
         }
     }
-    return makeModel(base.name(), labels, withSingleSteps(constraints, base.name(), dataset));
+    return modelFor(base.name(), dataset.states, withSingleSteps(constraints, base.name(), dataset));
 }
 
 Constraints withSingleSteps(Constraints constraints, const std::string& model, const Dataset& dataset) {

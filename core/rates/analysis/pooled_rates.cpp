@@ -29,6 +29,22 @@ std::vector<RatesAtAge> pooledCurves(const PooledTrees& trees, const std::vector
     return curves;
 }
 
+/// Where the trees have other tips, each gives its rate at the nearest value.
+std::vector<RateAtValue> pooledTraitCurve(const PooledTrees& trees, const std::vector<double>& weights) {
+    std::vector<RateAtValue> curve = trees[0]->traitCurve;
+    for (RateAtValue& pooled : curve) {
+        std::vector<QuantileCurve> each;
+        for (const EstimateResult* tree : trees) {
+            const RateAtValue own = std::ranges::min(
+                tree->traitCurve, {}, [&](const RateAtValue& point) { return std::abs(point.value - pooled.value); });
+            each.push_back(curveOf(own.speciation, own.interval));
+        }
+        const Mixture mixture = mixtureOf(each, weights);
+        pooled = {pooled.value, mixture.median, {std::max(0.0, mixture.interval.low), mixture.interval.high}};
+    }
+    return curve;
+}
+
 /// Speciation has the mean and variance of the logarithm over all the trees that have the tip.
 std::vector<TipRate> pooledTips(const PooledTrees& trees, const std::vector<double>& weights) {
     struct Sums {
@@ -89,6 +105,7 @@ std::vector<RateShift> pooledShifts(const PooledTrees& trees, const std::vector<
 
 void poolRates(const std::vector<const EstimateResult*>& trees, const std::vector<double>& weights,
                EstimateResult& pool) {
+    pool.traitCurve = pooledTraitCurve(trees, weights);
     if (std::ranges::none_of(trees, [](const EstimateResult* tree) { return tree->curves.empty(); })) {
         pool.curves = pooledCurves(trees, weights, pool.crownAge);
         pool.tipRates = pooledTips(trees, weights);

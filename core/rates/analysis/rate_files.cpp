@@ -21,6 +21,9 @@ std::vector<NodeColumn> nodeColumns(const NodeHistory& history, const std::vecto
     for (std::size_t state = 0; state < history.stateProbabilities.size(); ++state) {
         columns.push_back({"p_" + stateLabels[state], history.stateProbabilities[state]});
     }
+    if (!history.values.empty()) {
+        append(columns, {{"trait", history.values}, {"trait_sd", history.valueErrors}});
+    }
     if (!history.branchSpeciation.empty()) {
         append(columns, {{"branch_lambda", history.branchSpeciation}, {"branch_mu", history.branchExtinction}});
     }
@@ -86,6 +89,15 @@ std::string curvesTable(const std::vector<RatesAtAge>& curves) {
     return csvOf(rows);
 }
 
+std::string traitCurveTable(const std::vector<RateAtValue>& curve) {
+    std::vector<std::vector<std::string>> rows{{"trait", "lambda", "lambda_low", "lambda_high"}};
+    for (const auto& [value, birth, births] : curve) {
+        std::ranges::transform(std::array{value, birth, births.low, births.high},
+                               std::back_inserter(rows.emplace_back()), exactNumber);
+    }
+    return csvOf(rows);
+}
+
 std::string congruenceTable(const Congruence& congruence) {
     std::vector<std::vector<std::string>> rows{{"history", "age", "pulled_lambda", "lambda", "mu"}};
     for (const auto& [title, speciation, extinction] : congruence.histories) {
@@ -110,7 +122,7 @@ std::string drawsTable(const std::vector<Quantity>& quantities, const std::vecto
 } // namespace
 
 std::map<std::string, std::string> rateFiles(const RatesResult& rates) {
-    const auto [tree, nodes, curves, congruence, draws] = rateFileNames;
+    const auto [byTrait, tree, nodes, curves, congruence, draws] = rateFileNames;
     std::map<std::string, std::string> files;
     if (const EstimateResult* painted = rates.painted()) {
         files = {{tree, annotatedNexus(painted->dataset, *painted->nodeHistory())},
@@ -118,6 +130,9 @@ std::map<std::string, std::string> rateFiles(const RatesResult& rates) {
     }
     if (rates.pool && !rates.pool->ratesThroughTime().empty()) {
         files[curves] = curvesTable(rates.pool->ratesThroughTime());
+    }
+    if (rates.pool && !rates.pool->traitCurve.empty()) {
+        files[byTrait] = traitCurveTable(rates.pool->traitCurve);
     }
     if (rates.pool && rates.pool->congruence) {
         files[congruence] = congruenceTable(*rates.pool->congruence);

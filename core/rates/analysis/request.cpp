@@ -50,6 +50,18 @@ void addTraitOptions(Options& options, DataSettings& data) {
     options.add({"rename", "ROW=TIP,...", "match a name in the table with a tip"}, data.renames);
     options.add({"confirm-names", "", "confirm every near miss of a name that is not ambiguous"}, data.confirmNames);
     options.add({"merge", "OLD=NEW,...", "count one state as another"}, data.mergedStates);
+    options.add(
+        {"ranges", "A,B,AB", "the trait is a geographic range: the labels of the first area, the second, and both"},
+        data.ranges);
+    options.add(
+        {"areas", "NAME=A+B,NAME=C", "or group into two the areas of the ranges, or the table's columns of presence"},
+        data.areas);
+    options.add({"continuous", "", "the trait is a measurement"}, data.continuous);
+    options.add({"log", "", "take the natural logarithm of the measurement"}, data.logarithm);
+    options.add(
+        {"error", "SD", "the standard error of the measurements, or the column that has it; by default estimated"},
+        data.error);
+    options.add({"cut", "X,...", "cut a measurement into states at these values"}, data.cuts);
     options.add({"drop", "TIP,...", "leave out these tips"}, data.droppedTips, Option::Arity::Repeated);
     options.add({"drop-unknown", "", "leave out the tips whose state is unknown or ambiguous"}, data.dropUncertain);
     options.add({"time-unit", "NAME", "what one unit of branch length is, such as Myr"}, data.timeUnit);

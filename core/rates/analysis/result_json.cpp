@@ -49,7 +49,8 @@ void addChecks(Json& json, const EstimateResult& result) {
     });
 }
 
-Json comparisonJson(const Comparison& comparison, const std::vector<std::string>& labels, bool pooled) {
+Json comparisonJson(const Comparison& comparison, const TipStates& trait, bool pooled) {
+    const std::vector<std::string>& labels = trait.labels;
     Json json;
     for (const ComparedModel& model : comparison.models) {
         Json& row = json["models"].emplace_back(Json{{"model", model.info.name},
@@ -74,16 +75,17 @@ Json comparisonJson(const Comparison& comparison, const std::vector<std::string>
     }
     json["support"] = verdictName(comparison.verdict);
     if (const std::optional<TraitTest>& test = comparison.test) {
-        json["trait_test"] = {{"p", test->p},
-                              {"changes", test->changes},
-                              {"state", labels[test->state]},
-                              {"ratio", test->ratio},
-                              {"low", test->interval.low},
-                              {"high", test->interval.high},
-                              {"detectable", test->detectable},
-                              {"fisse_p", test->fisseP},
-                              {"fisse_rates", test->fisseRates},
-                              {"q", test->q}};
+        Json& own = json["trait_test"] = {{"p", test->p},
+                                          {"ratio", test->ratio},
+                                          {"low", test->interval.low},
+                                          {"high", test->interval.high},
+                                          {"detectable", test->detectable},
+                                          {"q", test->q}};
+        own.update(trait.isMeasured() ? Json{{"shape", test->humped ? "hump" : "trend"}, {"essim_p", test->esSimP}}
+                                      : Json{{"changes", test->changes},
+                                             {"state", byArea(trait).labels[test->state]},
+                                             {"fisse_p", test->fisseP},
+                                             {"fisse_rates", test->fisseRates}});
     }
     for (const StateRates& rates : ratesByState(comparison.history)) {
         Json& list = json["state_rates"];
@@ -190,7 +192,14 @@ Json analysisJson(const EstimateResult& result, std::uint64_t seed, bool pooled)
                                                   {"mu_high", point.extinctionInterval.high}});
         }
     }
+    for (const auto& [value, speciation, interval] : result.traitCurve) {
+        json["rate_by_trait"].push_back(
+            {{"trait", value}, {"lambda", speciation}, {"lambda_low", interval.low}, {"lambda_high", interval.high}});
+    }
     const std::vector<std::string>& labels = result.dataset.states.labels;
+    for (const int range : result.dataset.states.ranges) {
+        json["ranges"].push_back(labels[range]);
+    }
     for (const auto& [from, to, count] : result.traitChanges().steps) {
         json["changes"].push_back({{"from", labels[from]},
                                    {"to", labels[to]},
@@ -201,7 +210,7 @@ Json analysisJson(const EstimateResult& result, std::uint64_t seed, bool pooled)
     if (result.comparison) {
         // Beside rates a comparison has a key of its own.
         Json& place = result.model ? json["comparison"] : json;
-        place.update(comparisonJson(*result.comparison, labels, pooled));
+        place.update(comparisonJson(*result.comparison, result.dataset.states, pooled));
         place["rate_unit"] = unit;
         if (const Json test = place.value("trait_test", Json()); !test.is_null()) {
             json["trait_test"] = test;

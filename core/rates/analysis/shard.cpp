@@ -218,12 +218,15 @@ private:
             throw InputError("sampling by state holds for one trait only. Give one number for the whole clade.");
         }
         if (!m_request.data.traitColumn.empty() || !m_request.data.secondTraitColumn.empty() ||
-            !m_request.data.mergedStates.empty() || !settings.constraints.empty() || settings.namesRootState()) {
-            throw UsageError("a chosen column, merged states, tied or fixed rates and a state at the root hold for one "
-                             "trait only, and cannot be used over all traits");
+            !m_request.data.mergedStates.empty() || m_request.data.readsRanges() || !settings.constraints.empty() ||
+            settings.namesRootState()) {
+            throw UsageError(
+                "a chosen column, merged states, ranges, tied or fixed rates and a state at the root hold for one "
+                "trait only, and cannot be used over all traits");
         }
         if (!table || table->traitColumns.empty()) {
-            throw InputError("running over all traits needs a table with columns of discrete states");
+            throw InputError("running over all traits needs a table with columns of discrete states, or of "
+                             "measurements if those are asked for");
         }
         if (trees.size() > 1) {
             throw InputError({m_series.trees().name()},

@@ -12,8 +12,6 @@ namespace {
 
 using Tips = std::vector<StateSet>;
 
-constexpr std::size_t neutralTraits = 399;
-
 /// Each state has its splits, and those that it would have had at the pace of all the lineages of its time.
 struct Tally {
     std::vector<double> splits;
@@ -29,23 +27,10 @@ struct Tally {
     }
 };
 
-/// This measures splitting against the tree's own pace at each age, as Nelson and Aalen's estimator gives it. So no
-/// change of rates through time can pass for an effect. A node stands for half of each branch that meets it.
-struct Splitting {
+/// This tallies the splitting of the states of a trait.
+struct Splitting : NodeSplitting {
     Splitting(const DatedTree& tree, int stateCount)
-        : states(stateCount), splits(tree.nodeCount()), exposure(tree.nodeCount()),
-          paces(tree.nodeCount() * states, 1) {
-        std::vector<double> hazard(tree.nodeCount());
-        for (NodeId node = tree.root() - 1; node >= tree.tipCount(); --node) {
-            splits[node] = 1;
-            hazard[node] = hazard[node + 1] + 1.0 / (tree.root() + 1 - node);
-        }
-        for (NodeId node = 0; node < tree.root(); ++node) {
-            const double half = (hazard[std::max(node, tree.tipCount())] - hazard[tree.parent(node)]) / 2;
-            exposure[node] += half;
-            exposure[tree.parent(node)] += half;
-        }
-    }
+        : NodeSplitting(tree), states(stateCount), paces(tree.nodeCount() * states, 1) {}
 
     Tally tally(const std::vector<double>& chances) const {
         Tally sums{std::vector<double>(states), std::vector<double>(states)};
@@ -64,8 +49,6 @@ struct Splitting {
     }
 
     std::size_t states;
-    std::vector<double> splits;
-    std::vector<double> exposure;
     /// By node and then by state, sampling alone makes a lineage split at this multiple of the pace.
     std::vector<double> paces;
 };
@@ -217,9 +200,7 @@ void estimateRatio(TraitTest& test, NeutralTrait& process, const Tips& tips, con
             -mostLogRatio, mostLogRatio);
     }
     const double error = slope > 0 ? std::max(spread / slope, 1 / std::sqrt(slope)) : HUGE_VAL;
-    test.ratio = std::exp(logRatio);
-    test.interval = {std::exp(logRatio - 1.96 * error), std::exp(logRatio + 1.96 * error)};
-    test.detectable = std::exp(3 * error);
+    test.setRatio(logRatio, error);
 }
 
 /// FiSSE (Rabosky and Goldberg 2017) compares the states' mean DR statistics with those of traits that change at one
@@ -250,6 +231,19 @@ void addFisse(TraitTest& test, const DatedTree& tree, const TipStates& trait, st
 }
 
 } // namespace
+
+NodeSplitting::NodeSplitting(const DatedTree& tree) : splits(tree.nodeCount()), exposure(tree.nodeCount()) {
+    std::vector<double> hazard(tree.nodeCount());
+    for (NodeId node = tree.root() - 1; node >= tree.tipCount(); --node) {
+        splits[node] = 1;
+        hazard[node] = hazard[node + 1] + 1.0 / (tree.root() + 1 - node);
+    }
+    for (NodeId node = 0; node < tree.root(); ++node) {
+        const double half = (hazard[std::max(node, tree.tipCount())] - hazard[tree.parent(node)]) / 2;
+        exposure[node] += half;
+        exposure[tree.parent(node)] += half;
+    }
+}
 
 TraitTest testTrait(const DatedTree& tree, const TipStates& trait, const std::vector<double>& sampling,
                     std::uint64_t seed, const Job& job) {

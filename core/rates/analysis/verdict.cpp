@@ -8,18 +8,18 @@ namespace {
 
 /// The clause is empty where nothing stands in the way.
 std::string obstacleToSupport(const ComparedModel& winner, double lead, const TraitTest& test) {
-    if (test.changes < fewestReplicates) {
+    if (!winner.info.continuous && test.changes < fewestReplicates) {
         return fmt::format("it takes only {} to explain the trait, so its effect cannot be told from that of anything "
                            "else in the same clades",
                            counted(test.changes, "change"));
     }
-    if (test.p > mostTraitP) {
+    if (test.p > (winner.info.continuous ? mostMeasurementP : mostTraitP)) {
         return "traits that do nothing look like this one too often";
     }
     if (lead < leastTraitLead) {
         return fmt::format("support takes a lead of {} AICc units", leastTraitLead);
     }
-    if (std::ranges::count(winner.fit.atUpperLimit, true) > 0) {
+    if (!winner.info.continuous && std::ranges::count(winner.fit.atUpperLimit, true) > 0) {
         return "the best model rests on a rate that ran to the limit of the search";
     }
     return test.q > mostTraitP
@@ -27,15 +27,26 @@ std::string obstacleToSupport(const ComparedModel& winner, double lead, const Tr
                : "";
 }
 
-/// Of two states, the faster is named.
-std::string ratioInWords(const TraitTest& test, const std::vector<std::string>& labels, bool pooled) {
-    const bool turned = labels.size() == 2 && test.ratio < 1;
-    const int state = turned ? 1 - test.state : test.state;
+/// Names the lineages whose ratio the test gives, and those that they are set against.
+std::array<std::string, 2> sidesOf(const TraitTest& test, const TipStates& trait) {
+    if (trait.isMeasured()) {
+        return test.humped ? std::array<std::string, 2>{"at the trait's median", "at its 10th and 90th percentiles"}
+                           : std::array<std::string, 2>{"at the trait's upper quartile", "at its lower quartile"};
+    }
+    const std::vector<std::string> labels = byArea(trait).labels;
+    const std::string place = trait.ranges.empty() ? "in state " : "in area ";
+    return {place + excerpt(labels[test.state]),
+            labels.size() == 2 ? place + excerpt(labels[1 - test.state]) : "in other states"};
+}
+
+/// Of two sides, the faster is named first.
+std::string ratioInWords(const TraitTest& test, const TipStates& trait, bool pooled) {
+    const bool turned = byArea(trait).stateCount() <= 2 && test.ratio < 1;
+    const std::array<std::string, 2> sides = sidesOf(test, trait);
     const Range interval = turned ? Range{1 / test.interval.high, 1 / test.interval.low} : test.interval;
-    return fmt::format("{} state {} split {:.2f} times as fast as {} ({})",
-                       pooled ? "On the median tree, lineages in" : "Lineages in", excerpt(labels[state]),
-                       turned ? 1 / test.ratio : test.ratio,
-                       labels.size() == 2 ? "those in " + excerpt(labels[1 - state]) : "the others",
+    return fmt::format("{} {} split {:.2f} times as fast as those {} ({})",
+                       pooled ? "On the median tree, lineages" : "Lineages", sides[turned ? 1 : 0],
+                       turned ? 1 / test.ratio : test.ratio, sides[turned ? 0 : 1],
                        interval.high < 1000 ? fmt::format("95% interval {:.2f} to {:.2f}", interval.low, interval.high)
                                             : "with no useful interval");
 }
@@ -57,18 +68,20 @@ void passVerdict(Comparison& comparison, const std::string& traitName) {
     const ComparedModel* with = bestModel(comparison, true);
     const ComparedModel* without = bestModel(comparison, false);
     if (with == nullptr || without == nullptr || std::ranges::none_of(models, [](const ComparedModel& each) {
-            return each.info.isHiddenNull() && !each.isRestricted();
+            return (each.info.isHiddenNull() || each.info.continuous) && !each.isRestricted();
         })) {
         comparison.verdict = Untested;
         comparison.sentence =
             fmt::format("{}: the models compared include {}.", verdictOpening(Untested, traitName),
-                        with == nullptr ? "none in which the trait matters"
-                                        : "no hidden-state null, in which rates vary for other reasons");
+                        with == nullptr         ? "none in which the trait matters"
+                        : with->info.continuous ? "none with constant speciation"
+                                                : "no hidden-state null, in which rates vary for other reasons");
     } else {
         const TraitTest& test = comparison.test.value();
         const double lead = traitLead(comparison);
         const std::string obstacle = obstacleToSupport(*with, lead, test);
-        const bool unusual = test.p <= mostTraitP && test.changes >= fewestReplicates;
+        const bool replicated = with->info.continuous || test.changes >= fewestReplicates;
+        const bool unusual = test.p <= mostTraitP && replicated;
         comparison.verdict = obstacle.empty()                                    ? Supported
                              : unusual || (lead > 0 && test.p <= 2 * mostTraitP) ? Inconclusive
                                                                                  : NoSupport;
@@ -76,23 +89,22 @@ void passVerdict(Comparison& comparison, const std::string& traitName) {
             "{}: {}{}, in which the trait matters, is {:.1f} AICc units {} {}, the best model in which it does not{}.",
             verdictOpening(comparison.verdict, traitName), obstacle.empty() ? "" : obstacle + ". ", with->info.title,
             std::abs(lead), lead > 0 ? "ahead of" : "behind", without->info.title,
-            test.changes < fewestReplicates
-                ? ""
-                : fmt::format(", and {:.{}f}% of neutral traits on this tree go as strongly with its splits",
-                              100 * test.p, test.p < 0.1 ? 2 : 0));
+            !replicated ? ""
+                        : fmt::format(", and {:.{}f}% of neutral traits on this tree go as strongly with its splits",
+                                      100 * test.p, test.p < 0.1 ? 2 : 0));
     }
     comparison.verdictShares = {};
     comparison.verdictShares[static_cast<std::size_t>(comparison.verdict)] = 1;
 }
 
-std::vector<std::string> verdictDetails(const Comparison& comparison, const std::vector<std::string>& stateLabels,
-                                        bool pooled) {
+std::vector<std::string> verdictDetails(const Comparison& comparison, const TipStates& trait, bool pooled) {
     if (!comparison.test) {
         return {};
     }
     const TraitTest& test = *comparison.test;
+    const std::vector<std::string>& stateLabels = trait.labels;
     const bool supported = comparison.verdict == Comparison::Verdict::Supported;
-    std::vector<std::string> sentences{ratioInWords(test, stateLabels, pooled) +
+    std::vector<std::string> sentences{ratioInWords(test, trait, pooled) +
                                        (!supported ? "; this only describes the tree."
                                         : test.interval.low < 1 && test.interval.high > 1
                                             ? ", so the size of the effect is uncertain."
@@ -106,21 +118,25 @@ std::vector<std::string> verdictDetails(const Comparison& comparison, const std:
                                             state.origins.median == 1 ? "time" : "times", state.origins.interval.low,
                                             state.origins.interval.high));
     }
-    sentences.push_back(fmt::format("The trait changed at least {}{}.",
-                                    test.changes == 1 ? "once" : counted(test.changes, "time"),
-                                    origins.empty() ? "" : ": state " + joined(origins)));
+    if (!trait.isMeasured()) {
+        sentences.push_back(fmt::format(
+            "{} at least {}{}.", trait.ranges.empty() ? "The trait changed" : "Lineages moved between the areas",
+            test.changes == 1 ? "once" : counted(test.changes, "time"),
+            origins.empty() ? "" : (trait.ranges.empty() ? ": state " : ": the range ") + joined(origins)));
+    }
     if (!supported) {
         constexpr double largest = 20;
         sentences.push_back(
-            test.changes < fewestReplicates || !(test.detectable < largest)
+            (!trait.isMeasured() && test.changes < fewestReplicates) || !(test.detectable < largest)
                 ? "This tree could hardly have shown an effect of any size, so do not conclude that there is none."
                 : fmt::format(
                       "This tree could have shown a difference of about {:.1f}-fold in splitting. A smaller effect, or "
                       "one on extinction alone, is easily missed, so do not conclude that there is none.",
                       test.detectable));
     }
-    if (!std::isnan(test.fisseP)) {
-        sentences.push_back(fmt::format("As a second opinion, FiSSE gives p = {:.2g}.", test.fisseP));
+    for (const auto& [name, p] : {std::pair("FiSSE", test.fisseP), std::pair("ES-sim", test.esSimP)}) {
+        sentences.insert(sentences.end(), std::isnan(p) ? 0 : 1,
+                         fmt::format("As a second opinion, {} gives p = {:.2g}.", name, p));
     }
     if (!comparison.sweep.empty()) {
         std::vector<std::string> others;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/wording.h"
+#include "data/ranges.h"
 #include "data/stray_states.h"
 #include "io/remedies.h"
 #include "rates/analysis/answer.h"
@@ -99,7 +100,16 @@ Warnings dataWarnings(const Dataset& dataset, const std::vector<double>& samplin
         "If the species were not picked at random, analyse a clade that is better sampled{}.", remedy::clade};
     static constexpr WarningKind relative{"relative-time", Gravity::Power,
                                           "Give the rates per root age, not per million years."};
+    static constexpr WarningKind ranges{"looks-like-ranges", Gravity::Model,
+                                        "If these are ranges, say which label is which{}.", remedy::ranges};
     Warnings warnings;
+    if (looksLikeRanges(dataset.traitName, dataset.states)) {
+        warnings.emplace_back(ranges,
+                              say("The trait looks like geographic ranges, but {} were taken as unordered states. Then "
+                                  "no species lives in two areas at once, and none splits between them. For GeoSSE, "
+                                  "name the labels of the two areas and of both{}, or group the areas into two{}.",
+                                  listed(dataset.states.labels, 8), remedy::ranges, Setting{"areas"}));
+    }
     if (dataset.untrusted) {
         warnings.emplace_back(untrusted, "The inference of these trees failed its checks, or took no notice of the "
                                          "sequences. Infer them again, as their own report advises.");
@@ -145,15 +155,20 @@ Warnings powerWarnings(const Dataset& dataset, const NodeHistory* history) {
         return warnings;
     }
     if (const std::size_t known = tips - dataset.states.uncertainCount(); known < 100) {
-        warnings.emplace_back(forEffects, say("With only {}{}, even a strong effect of the trait is often missed.",
-                                              counted(known, "tip"), known < tips ? " of known state" : ""));
+        warnings.emplace_back(
+            forEffects, say("With only {}{}, even a strong effect of the trait is often missed.", counted(known, "tip"),
+                            known < tips ? (dataset.states.isMeasured() ? " of known value" : " of known state") : ""));
     }
-    if (const std::vector<std::string> rare = rareStates(dataset.states); !rare.empty()) {
+    if (dataset.states.isMeasured()) {
+        return warnings;
+    }
+    if (const std::vector<std::string> rare = rareStates(byArea(dataset.states)); !rare.empty()) {
         warnings.emplace_back(forEffects, say("Few tips are in state {}. The rates of a rare state are uncertain, and "
                                               "an effect of the trait is easily missed.",
                                               listed(rare)));
     }
-    if (const std::vector<std::string> once = statesOfOneOrigin(dataset, *history); !once.empty()) {
+    if (const std::vector<std::string> once = statesOfOneOrigin(dataset, *history);
+        !once.empty() && dataset.states.ranges.empty()) {
         warnings.emplace_back(forEffects, say("State {} probably arose only once. Its effect cannot be told from that "
                                               "of anything else that is special to the same clade.",
                                               listed(once)));
@@ -230,6 +245,9 @@ Warnings adequacyWarnings(const Model& model, const std::optional<Adequacy>& ade
         Gravity::Model,
         "Try a model with more hidden classes{}, and expect errors beyond the intervals.",
         {"model", "Model"}};
+    static constexpr WarningKind measured{
+        "poor-fit", Gravity::Model,
+        "Rely on the verdict rather than on the curve. If the trait is a size, take logarithms{}.", remedy::logarithm};
     static constexpr WarningKind treeAlone{
         "poor-fit",
         Gravity::Model,
@@ -259,6 +277,7 @@ Warnings adequacyWarnings(const Model& model, const std::optional<Adequacy>& ade
         return {};
     }
     return {{bestOfMany                    ? noneFits
+             : model.info().continuous     ? measured
              : model.stateLabels().empty() ? treeAlone
                                            : withTrait,
              say("Trees simulated from the fitted {} do not look like this one, whose {}. {}The model leaves something "
@@ -281,7 +300,7 @@ void requireOneUnit(const Model& model, const Dataset& dataset) {
 
 void refuseStrayStates(const TipStates& states) {
     const std::optional<StrayState> stray = findStrayState(states);
-    if (!stray) {
+    if (!stray || !states.ranges.empty()) {
         return;
     }
     const std::string doubt =
@@ -294,7 +313,7 @@ void refuseStrayStates(const TipStates& states) {
     const std::string merge = fmt::format("merge '{}={}'", excerpt(stray->label), excerpt(stray->meant));
     throw InputError(say("the state {} is certain for {}{}, {}{}. To keep it, choose the models yourself, such as {}.",
                          excerpt(stray->label), stray->tips <= 2 ? "only " : "", counted(stray->tips, "tip"), doubt,
-                         Setting{merge, "Merge states"}, defaultModelName(states.stateCount())));
+                         Setting{merge, "Merge states"}, defaultModelName(states)));
 }
 
 } // namespace ramify

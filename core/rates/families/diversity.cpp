@@ -135,7 +135,7 @@ Family diversityFamily() {
         .driver = "diversity",
         .standsAlone = false};
     return {{{info,
-              [info](const auto& /*labels*/, const ModelOptions& /*options*/) {
+              [info](const auto& /*trait*/, const ModelOptions& /*options*/) {
                   return std::make_shared<DiversityModel>(info, TreeScale());
               }}},
             {}};

@@ -469,7 +469,7 @@ Family episodicFamily() {
                        "Proceedings of the National Academy of Sciences 108:6187–6192."}},
         .timeDependent = true,
         .standsAlone = false};
-    const auto define = [info](const auto& /*labels*/, const ModelOptions& options) {
+    const auto define = [info](const auto& /*trait*/, const ModelOptions& options) {
         return std::make_shared<EpisodicModel>(info, options);
     };
     return {{{info, define}},

@@ -221,7 +221,7 @@ Family lineagesFamily() {
              "Höhna S., Freyman W.A., Nolen Z., Huelsenbeck J.P., May M.R., Moore B.R. 2019. A "
              "Bayesian approach for estimating branch-specific speciation and extinction rates. bioRxiv 555805."}};
         info.standsAlone = false;
-        family.models.push_back({info, [info](const auto& /*labels*/, const ModelOptions& /*options*/) {
+        family.models.push_back({info, [info](const auto& /*trait*/, const ModelOptions& /*options*/) {
                                      return std::make_shared<LineageModel>(info, TreeScale());
                                  }});
     }

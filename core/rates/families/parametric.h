@@ -19,7 +19,23 @@ struct TreeScale {
 /// A coordinate stands for one parameter in searches and in the prior: value = (coordinate + offset) factor.
 struct Coordinate {
     /// Models with the same role can start from each other's fits. A factor reads only parameters of earlier roles.
-    enum class Role { Trend, ExtinctionTrend, Speciation, Extinction, Dip, DipLength, Spread, Shifting, Room };
+    enum class Role {
+        Trend,
+        ExtinctionTrend,
+        Speciation,
+        Contrast,
+        Extinction,
+        Dip,
+        DipLength,
+        Spread,
+        Shifting,
+        Room,
+        Midpoint,
+        Slope,
+        Width,
+        Drift,
+        Diffusion
+    };
     /// A scale is flat in its logarithm. A uniform coordinate runs from 0 to `width`. The others are centred on
     /// `start`, and `width` is their standard deviation or that of their logarithm.
     enum class Law { Scale, Uniform, Normal, Lognormal };

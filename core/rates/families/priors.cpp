@@ -135,9 +135,8 @@ public:
         std::vector<double> values(model.parameterCount(), 1);
         for (const int parameter : regimes.parameterOrder(model, stateOrder)) {
             const Quantity& quantity = model.quantities()[parameter];
-            const double median = regimes.leadsBetweenClasses(quantity) ? medianClassChange : medianTraitChange;
             m_axes.push_back({parameter, quantity.kind, regimes.regimesOf(model, parameter),
-                              quantity.kind == Kind::Transition ? median : 0});
+                              quantity.kind == Kind::Transition ? regimes.usualChange(quantity).median : 0});
             if (quantity.kind == Kind::Speciation) {
                 ++m_freeSpeciations;
                 values[parameter] = 0;
@@ -234,12 +233,13 @@ public:
             text += fmt::format(" Extinction over speciation is uniform from 0 to {:g}.", mostExtinctionFraction);
         }
         text += has(Kind::Survival) ? " The chance of surviving a mass extinction is uniform from 0 to 1." : "";
-        for (const auto& [between, median] :
-             {std::pair("states", medianTraitChange), std::pair("hidden classes", medianClassChange)}) {
-            if (std::ranges::count(m_axes, median, &Axis::median) > 0) {
-                text += fmt::format(" A rate of change between {}, over the mean speciation rate, is lognormal with "
-                                    "median {:g} and log-sd {:g}.",
-                                    between, median, changeSpread);
+        std::set<std::string_view> described;
+        for (const Axis& each : m_axes) {
+            if (const auto [subject, median] = m_regimes.usualChange(m_model.quantities()[each.parameter]);
+                each.kind == Kind::Transition && described.insert(subject).second) {
+                text +=
+                    fmt::format(" {}, over the mean speciation rate, is lognormal with median {:g} and log-sd {:g}.",
+                                subject, median, changeSpread);
             }
         }
         return fmt::format("{} The clade {}.", text, m_regimes.growth);
@@ -272,8 +272,6 @@ private:
 
     static constexpr double speciationSpread = 0.75;
     static constexpr double mostExtinctionFraction = 1.5;
-    static constexpr double medianTraitChange = 0.03;
-    static constexpr double medianClassChange = 0.01;
     static constexpr double changeSpread = 1.5;
 
     struct Axis {

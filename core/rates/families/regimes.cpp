@@ -152,19 +152,27 @@ std::unique_ptr<SearchPlan> RegimeModel::searchPlan(const Likelihood& likelihood
 
 void RegimeModel::fillRates(const Model& model, std::span<const double> values, Rates& rates) const {
     const int regimes = regimeCount();
-    const bool byFraction = !parameters[extinction[0]].isRate();
+    const bool byFraction = extinction[0] >= 0 && !parameters[extinction[0]].isRate();
+    const auto rateOf = [&](int parameter) { return parameter < 0 ? 0 : model.valueOf(parameter, values); };
     rates.speciation.resize(regimes);
     rates.extinction.resize(regimes);
     rates.observed.resize(regimes);
     rates.transitions.resize(transitions.size());
+    rates.splits.resize(splits.size());
     for (int regime = 0; regime < regimes; ++regime) {
-        rates.speciation[regime] = model.valueOf(speciation[regime], values);
-        rates.extinction[regime] =
-            model.valueOf(extinction[regime], values) * (byFraction ? rates.speciation[regime] : 1);
+        rates.speciation[regime] = rateOf(speciation[regime]);
+        rates.extinction[regime] = rateOf(extinction[regime]) * (byFraction ? rates.speciation[regime] : 1);
         rates.observed[regime] = regime % observedStates;
     }
-    std::ranges::transform(transitions, rates.transitions.begin(),
-                           [&](int parameter) { return parameter < 0 ? 0 : model.valueOf(parameter, values); });
+    std::ranges::transform(transitions, rates.transitions.begin(), rateOf);
+    std::ranges::transform(splits, rates.splits.begin(), [&](const SplitRule& rule) {
+        return SplitEvent{rule.parent, rule.first, rule.second, rateOf(rule.parameter)};
+    });
+}
+
+RegimeModel::UsualChange RegimeModel::usualChange(const Quantity& parameter) const {
+    return leadsBetweenClasses(parameter) ? UsualChange{"A rate of change between hidden classes", 0.01}
+                                          : UsualChange{"A rate of change between states", 0.03};
 }
 
 const Rates& RegimeModel::ratesAt(const Model& model, std::span<const double> values) const {
@@ -210,7 +218,8 @@ std::vector<double> RegimeModel::nearestValues(const Model& model, const Rates& 
         const int from = counterpart(regime);
         include(speciation[regime], other.speciation[from]);
         include(extinction[regime],
-                other.extinction[from] / (parameters[extinction[regime]].isRate() ? 1 : other.speciation[from]));
+                other.extinction[from] /
+                    (extinction[regime] < 0 || parameters[extinction[regime]].isRate() ? 1 : other.speciation[from]));
         for (int next = 0; next < regimeCount(); ++next) {
             if (const int to = counterpart(next); to != from) {
                 // The copies of a class share the rate that led to it.
@@ -220,13 +229,21 @@ std::vector<double> RegimeModel::nearestValues(const Model& model, const Rates& 
             }
         }
     }
+    for (const auto& [parent, first, second, parameter] : splits) {
+        for (const SplitEvent& split : other.splits) {
+            if (split == SplitEvent{counterpart(parent), counterpart(first), counterpart(second), split.rate}) {
+                include(parameter, split.rate);
+            }
+        }
+    }
     return means;
 }
 
 std::vector<int> RegimeModel::regimesOf(const Model& model, int free) const {
+    const auto sets = [&](int parameter) { return parameter >= 0 && model.freeIndex(parameter) == free; };
     std::vector<int> regimes;
     for (int regime = 0; regime < regimeCount(); ++regime) {
-        if (model.freeIndex(speciation[regime]) == free || model.freeIndex(extinction[regime]) == free) {
+        if (sets(speciation[regime]) || sets(extinction[regime])) {
             regimes.push_back(regime);
         }
     }

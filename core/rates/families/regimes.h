@@ -33,13 +33,31 @@ public:
         return classChange >= 0 && parameter.name == parameters[classChange].name;
     }
 
+    /// The prior holds that a rate of change, over the mean speciation rate, has this median.
+    struct UsualChange {
+        /// This begins a sentence.
+        std::string_view subject;
+        double median = 0;
+    };
+    virtual UsualChange usualChange(const Quantity& parameter) const;
+
+    /// This parameter sets the rate of a split in which a daughter changes.
+    struct SplitRule {
+        int parent;
+        int first;
+        int second;
+        int parameter;
+    };
+
     /// Regime r shows observed state r % observedStates.
     int observedStates = 1;
-    /// Each regime has its parameter here. That of extinction is a rate or a fraction, by its kind.
+    /// Each regime has its parameter here, or -1 for a rate of 0. That of extinction is a rate or a fraction, by its
+    /// kind.
     std::vector<int> speciation;
     std::vector<int> extinction;
     /// This is row-major, from row to column, with -1 where there is no such step.
     std::vector<int> transitions;
+    std::vector<SplitRule> splits;
     /// This parameter, if any, leads from each hidden class to each other.
     int classChange = -1;
     /// The prior holds that "the clade" does this, and its draws have this geometric mean speciation rate.

@@ -1,6 +1,7 @@
 #include "rates/families/registry.h"
 
 #include "base/error.h"
+#include "io/remedies.h"
 
 #include <algorithm>
 
@@ -18,6 +19,8 @@ static const Family& allFamilies() {
         Family joined;
         for (const Family& family : {
                  RAMIFY_FAMILY(sseFamily),
+                 RAMIFY_FAMILY(cladogenesisFamily),
+                 RAMIFY_FAMILY(quasseFamily),
                  RAMIFY_FAMILY(throughTimeFamily),
                  RAMIFY_FAMILY(episodicFamily),
                  RAMIFY_FAMILY(diversityFamily),
@@ -42,13 +45,27 @@ const Family::Entry& entryNamed(std::string_view name) {
     return *found;
 }
 
-void requireStates(const ModelInfo& info, int states) {
-    if (states == 0) {
+void requireTrait(const ModelInfo& info, const TipStates& trait) {
+    const int states = trait.stateCount();
+    if (!trait.hasTrait()) {
         throw InputError(
             fmt::format("the model {} needs a trait; give a trait table, or choose the model bd", info.name));
     }
+    if (info.continuous && !trait.isMeasured()) {
+        throw InputError(say("the model {} takes a measurement, and this trait was read as states. Read it as one{}, "
+                             "or choose the model {}.",
+                             info.name, remedy::continuous, defaultModelName(trait)));
+    }
+    if (!info.continuous && trait.isMeasured()) {
+        throw InputError(say(
+            "the model {} takes states, and this trait is a measurement. Cut it into states{}, or choose the model {}.",
+            info.name, remedy::cut, defaultModelName(trait)));
+    }
+    if (info.continuous && trait.sortedValues().size() < 2) {
+        throw InputError(fmt::format("the model {} needs the values of at least two tips", info.name));
+    }
     if (states < info.minStates || states > info.maxStates) {
-        const ModelInfo& usual = modelInfo(defaultModelName(states));
+        const ModelInfo& usual = modelInfo(defaultModelName(trait));
         throw InputError(fmt::format(
             "the model {} takes a trait with {}{} states, but this one has {}; {}", info.name, info.minStates,
             info.maxStates > info.minStates ? fmt::format(" to {}", info.maxStates) : "", states,
@@ -97,22 +114,36 @@ const ModelInfo& modelInfo(std::string_view name) {
     return entryNamed(name).info;
 }
 
-Model makeModel(std::string_view name, const std::vector<std::string>& stateLabels, const Constraints& constraints,
-                const ModelOptions& options) {
+Model modelFor(std::string_view name, const TipStates& trait, const Constraints& constraints,
+               const ModelOptions& options) {
     const auto& [info, define] = entryNamed(name);
-    if (info.maxStates > 0) {
-        requireStates(info, static_cast<int>(stateLabels.size()));
+    if (info.usesTrait()) {
+        requireTrait(info, trait);
     }
     for (const auto& [option, text] : options) {
         if (!text.empty()) {
             requireOption(info, option);
         }
     }
-    return Model(define(info.maxStates > 0 ? stateLabels : std::vector<std::string>(), options), constraints);
+    return Model(define(info.usesTrait() ? trait : TipStates(), options), constraints);
 }
 
-std::string defaultModelName(int stateCount) {
-    return stateCount < 2 ? "bd" : stateCount == 2 ? "bisse" : "musse";
+Model makeModel(std::string_view name, const std::vector<std::string>& stateLabels, const Constraints& constraints,
+                const ModelOptions& options) {
+    return modelFor(name, {stateLabels}, constraints, options);
+}
+
+bool suits(const ModelInfo& model, const TipStates& trait) {
+    const int states = trait.stateCount();
+    return !model.usesTrait() || (model.continuous == trait.isMeasured() && states >= model.minStates &&
+                                  states <= model.maxStates && (!model.geographic || !trait.ranges.empty()));
+}
+
+std::string defaultModelName(const TipStates& trait) {
+    if (trait.isMeasured() || !trait.ranges.empty()) {
+        return trait.isMeasured() ? "quasse-linear" : "geosse";
+    }
+    return trait.stateCount() < 2 ? "bd" : trait.stateCount() == 2 ? "bisse" : "musse";
 }
 
 const std::vector<std::string>& defaultTreeModels() {
@@ -122,8 +153,14 @@ const std::vector<std::string>& defaultTreeModels() {
     return names;
 }
 
-std::vector<std::string> defaultComparison(int stateCount) {
-    if (stateCount > 2) {
+std::vector<std::string> defaultComparison(const TipStates& trait) {
+    if (trait.isMeasured()) {
+        return {"quasse-constant", "quasse-linear", "quasse-sigmoid", "quasse-hump"};
+    }
+    if (!trait.ranges.empty()) {
+        return {"geosse-null", "geosse", "geo-cid2", "geohisse", "geo-cid3"};
+    }
+    if (const int stateCount = trait.stateCount(); stateCount > 2) {
         // With more states, MuHiSSE has too many parameters to search, and its null too many states.
         return stateCount > 4 ? std::vector<std::string>{"musse-null", "musse", "musse-cid2"}
                               : std::vector<std::string>{"musse-null", "musse", "musse-cid2", "muhisse", "musse-cid4"};

@@ -301,7 +301,7 @@ Family throughTimeFamily() {
     for (ModelInfo& info : models) {
         append(info.citations, citations);
         info.standsAlone = false;
-        family.models.push_back({info, [info](const auto& /*labels*/, const ModelOptions& options) {
+        family.models.push_back({info, [info](const auto& /*trait*/, const ModelOptions& options) {
                                      const bool separate = info.name == "time" || !info.driver.empty();
                                      return std::make_shared<TimeModel>(
                                          info, separate, info.driver.empty() ? nullptr : curveIn(options), nullptr);

@@ -4,6 +4,7 @@
 #include "numeric/quantile.h"
 #include "numeric/statistics.h"
 #include "rates/model/design.h"
+#include "tree/brownian.h"
 #include "tree/measures.h"
 
 namespace ramify {
@@ -68,6 +69,24 @@ struct Measure {
     std::array<const char*, 2> symptoms{"", ""};
 };
 
+/// Under Brownian motion the standardised contrasts are independent and of one size (Pennell et al. 2015).
+std::vector<Measure> measureContrasts(const DatedTree& tree, const TipStates& trait, double diffusion) {
+    const BrownianTrait brownian(tree, trait.measurements, {diffusion});
+    std::vector<double> sizes;
+    for (NodeId node = tree.tipCount(); node < tree.nodeCount(); ++node) {
+        const double contrast = brownian.contrast(node);
+        sizes.insert(sizes.end(), std::isnan(contrast) ? 0 : 1, std::abs(contrast));
+    }
+    const std::span all(sizes);
+    const double mean = meanOf(sizes) + 1e-300;
+    return {{"Variation of the trait's contrasts",
+             std::sqrt(varianceOf(sizes)) / mean,
+             {"", "jumps or uneven rates in the trait"}},
+            {"Size of the trait's older contrasts",
+             meanOf(all.subspan(all.size() / 2)) / mean,
+             {"a trait that is held within bounds", "a trait that changed fastest early on"}}};
+}
+
 struct TreeMeasures {
     std::vector<Measure> statistics;
     /// The tree reaches each of the levels of lineages at these ages.
@@ -75,7 +94,8 @@ struct TreeMeasures {
 };
 
 /// What grows with the size of a tree is brought to that of the last level, by how it grows under constant rates.
-TreeMeasures measureTree(const DatedTree& tree, const TipStates& states, const std::vector<int>& levels) {
+TreeMeasures measureTree(const DatedTree& tree, const TipStates& states, double diffusion,
+                         const std::vector<int>& levels) {
     constexpr const char* cladesDiffer = "clades that differ in their rates";
     const double tips = levels.back();
     const double scale = tips / tree.tipCount();
@@ -94,6 +114,9 @@ TreeMeasures measureTree(const DatedTree& tree, const TipStates& states, const s
     if (!states.empty()) {
         measures.statistics.push_back({"Share of the commonest state", commonestShare(states)});
         measures.statistics.push_back({"Fewest changes of state", fewestChanges(tree, states.tips) * scale});
+    }
+    if (states.isMeasured()) {
+        append(measures.statistics, measureContrasts(tree, states, diffusion));
     }
     for (const int lineages : levels) {
         const auto later = static_cast<NodeId>(std::lround((lineages - 2) / splitScale));
@@ -146,15 +169,17 @@ std::optional<Adequacy> checkAdequacy(const DatedTree& tree, const TipStates& st
                                       std::span<const double> values, std::uint64_t seed, const Job& job) {
     const Model& model = likelihood.model();
     const Simulator simulator = likelihood.simulator(values);
-    const TipStates trait = statesOf(model, states.tips);
+    const TipStates trait = model.info().usesTrait() ? states : TipStates();
+    const double diffusion = trait.isMeasured() ? fitBrownian(tree, trait).perLength : 0;
     const std::vector<int> levels = levelsOf(tree.tipCount());
     std::vector<TreeMeasures> simulations(adequacySimulations);
     const auto simulate = [&](std::size_t index) {
         Random random(seed, index);
         if (auto simulated = simulator ? simulator(random) : std::nullopt) {
             TipStates shown = statesOf(model, std::move(simulated->states));
+            shown.measurements = std::move(simulated->measurements);
             hideStates(shown, trait.uncertainCount() * simulated->tree.tipCount() / tree.tipCount(), random);
-            simulations[index] = measureTree(simulated->tree, shown, levels);
+            simulations[index] = measureTree(simulated->tree, shown, diffusion, levels);
         }
     };
     const auto failed = [](const TreeMeasures& measures) { return measures.statistics.empty(); };
@@ -169,7 +194,7 @@ std::optional<Adequacy> checkAdequacy(const DatedTree& tree, const TipStates& st
     if (simulations.size() < fewestSimulations) {
         return std::nullopt;
     }
-    return compareMeasures(measureTree(tree, trait, levels), simulations, levels);
+    return compareMeasures(measureTree(tree, trait, diffusion, levels), simulations, levels);
 }
 
 } // namespace ramify

@@ -95,6 +95,10 @@ public:
     virtual void derive(const Model& /*model*/, std::span<const double> /*values*/, std::vector<double>& /*to*/) const {
     }
     virtual void makeCanonical(const Model& /*model*/, std::vector<double>& /*values*/) const {}
+    virtual std::vector<double> speciationAt(const Model& /*model*/, std::span<const double> /*values*/,
+                                             std::span<const double> /*trait*/) const {
+        return {};
+    }
     virtual std::optional<std::vector<double>> startFrom(const Model& /*model*/, const Model& /*simpler*/,
                                                          std::span<const double> /*values*/) const {
         return std::nullopt;
@@ -115,6 +119,8 @@ public:
     std::vector<std::string> stateLabels;
     std::vector<Quantity> parameters;
     std::vector<Quantity> derived;
+    /// This maps other names that a user may give a parameter to its own.
+    std::map<std::string, std::string> aliases;
     std::optional<PaperPrior> paperPrior;
     /// The options named these files.
     std::vector<InputFile> inputs;
@@ -140,9 +146,9 @@ using ModelOptions = std::map<std::string, std::string>;
 struct Family {
     struct Entry {
         ModelInfo info;
-        /// The registry has checked the number of states, and that the model takes each option that is given.
-        std::function<std::shared_ptr<const Definition>(const std::vector<std::string>& labels, const ModelOptions&)>
-            define;
+        /// The registry has checked the kind of trait, and that the model takes each option that is given. A trait
+        /// with states may have no tips.
+        std::function<std::shared_ptr<const Definition>(const TipStates& trait, const ModelOptions&)> define;
     };
 
     std::vector<Entry> models{};

@@ -77,6 +77,11 @@ std::vector<double> Likelihood::atEach(std::span<const std::vector<double>> poin
 double Likelihood::atUsersValues(std::span<const double> values) const {
     m_model.requireValid(values);
     const double loglik = (*this)(values);
+    if (!std::isfinite(loglik) && m_model.info().continuous) {
+        throw InputError(
+            "the grid of trait values cannot hold these parameters: diffusion is far too fast or is 0, or speciation "
+            "changes too sharply with the trait. Check that they are in the units of the tree and of the trait");
+    }
     if (!std::isfinite(loglik)) {
         throw InputError(fmt::format(
             "at these parameters the data are impossible, or the rates are too fast to follow along a tree of age "

@@ -18,8 +18,13 @@ std::vector<std::string> namesOf(std::span<const Quantity> quantities) {
     return names;
 }
 
-int parameterNamed(const std::string& name, const std::vector<Quantity>& parameters) {
-    const auto found = std::ranges::find(parameters, name, &Quantity::name);
+std::string usualNameIn(const Definition& definition, const std::string& name) {
+    return definition.aliases.contains(name) ? definition.aliases.at(name) : name;
+}
+
+int parameterNamed(const std::string& name, const Definition& definition) {
+    const std::vector<Quantity>& parameters = definition.parameters;
+    const auto found = std::ranges::find(parameters, usualNameIn(definition, name), &Quantity::name);
     if (found == parameters.end()) {
         throw InputError(fmt::format("the model has no parameter '{}' to tie or fix; it has {}", name,
                                      fmt::join(namesOf(parameters), ", ")));
@@ -28,13 +33,14 @@ int parameterNamed(const std::string& name, const std::vector<Quantity>& paramet
 }
 
 /// Returns for each parameter the first one that it is tied to, directly or through others.
-std::vector<int> leadersOfTies(const Constraints& constraints, const std::vector<Quantity>& parameters) {
+std::vector<int> leadersOfTies(const Constraints& constraints, const Definition& definition) {
+    const std::vector<Quantity>& parameters = definition.parameters;
     std::vector<int> leaders(parameters.size());
     std::iota(leaders.begin(), leaders.end(), 0);
     for (const std::vector<std::string>& group : constraints.ties) {
         for (const std::string& name : group) {
-            const int first = leaders[parameterNamed(group.front(), parameters)];
-            const int second = leaders[parameterNamed(name, parameters)];
+            const int first = leaders[parameterNamed(group.front(), definition)];
+            const int second = leaders[parameterNamed(name, definition)];
             if (parameters[first].panel != parameters[second].panel) {
                 throw InputError(fmt::format("{} and {} are different kinds of parameter, so they cannot be tied",
                                              group.front(), name));
@@ -45,12 +51,13 @@ std::vector<int> leadersOfTies(const Constraints& constraints, const std::vector
     return leaders;
 }
 
-std::map<int, double> fixedLeaders(const Constraints& constraints, const std::vector<Quantity>& parameters,
+std::map<int, double> fixedLeaders(const Constraints& constraints, const Definition& definition,
                                    const std::vector<int>& leaders) {
+    const std::vector<Quantity>& parameters = definition.parameters;
     using enum Quantity::Domain;
     std::map<int, double> fixed;
     for (const auto& [name, value] : constraints.fixed) {
-        const int parameter = parameterNamed(name, parameters);
+        const int parameter = parameterNamed(name, definition);
         const Quantity::Domain domain = parameters[parameter].domain;
         if (!std::isfinite(value) || !parameters[parameter].bounds().contains(value) ||
             (value == 0 && (domain == Positive || domain == Fraction))) {
@@ -80,8 +87,8 @@ std::string constraintsText(const Constraints& constraints) {
 
 Model::Model(std::shared_ptr<const Definition> definition, Constraints constraints) {
     const std::vector<Quantity>& parameters = definition->parameters;
-    const std::vector<int> leaders = leadersOfTies(constraints, parameters);
-    const std::map<int, double> fixed = fixedLeaders(constraints, parameters, leaders);
+    const std::vector<int> leaders = leadersOfTies(constraints, *definition);
+    const std::map<int, double> fixed = fixedLeaders(constraints, *definition, leaders);
     const auto data = std::make_shared<Data>();
     for (int parameter = 0; parameter < std::ssize(leaders); ++parameter) {
         const int leader = leaders[parameter];
@@ -130,6 +137,14 @@ std::vector<double> Model::report(std::span<const double> values) const {
     }
     definition().derive(*this, values, reported);
     return reported;
+}
+
+std::vector<double> Model::speciationAt(std::span<const double> values, std::span<const double> trait) const {
+    return definition().speciationAt(*this, values, trait);
+}
+
+std::string Model::usualName(const std::string& name) const {
+    return usualNameIn(definition(), name);
 }
 
 void Model::requireValid(std::span<const double> values) const {

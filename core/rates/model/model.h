@@ -38,17 +38,25 @@ struct ModelInfo {
     std::string driver{};
     /// Its parameters mean the same on every tree and need no setting, so sets of its trees can be learnt and assessed.
     bool standsAlone = true;
+    /// A daughter's state can differ from its parent's.
+    bool changesAtSplits = false;
+    /// Its states are two areas and both together.
+    bool geographic = false;
+    /// Its trait is a measurement, so it has no states.
+    bool continuous = false;
 
+    bool usesTrait() const { return maxStates > 0 || continuous; }
     /// Rates vary between lineages, but not with the trait.
     bool isHiddenNull() const { return hiddenClasses > 1 && !traitDependent; }
     /// The model is of a tree alone, and is more than constant rates.
-    bool hasVariation() const { return maxStates == 0 && (timeDependent || recentDip || hiddenClasses > 1); }
+    bool hasVariation() const { return !usesTrait() && (timeDependent || recentDip || hiddenClasses > 1); }
     /// Its rates depend on classes or species that are not seen, so their means are no function of its parameters
     /// alone.
-    bool hidesItsRates() const { return maxStates == 0 && (hiddenClasses > 1 || driver == "diversity"); }
+    bool hidesItsRates() const { return !usesTrait() && (hiddenClasses > 1 || driver == "diversity"); }
 
     RAMIFY_FIELDS(name, title, summary, minStates, maxStates, traitDependent, hiddenClasses, hasLikelihood, options,
-                  citations, methods, timeDependent, recentDip, driver, standsAlone)
+                  citations, methods, timeDependent, recentDip, driver, standsAlone, changesAtSplits, geographic,
+                  continuous)
 };
 
 /// The user restricts a model's parameters with these, by their names in the output.
@@ -70,6 +78,7 @@ struct SimulatedTree {
     DatedTree tree;
     /// Each tip shows this state.
     std::vector<StateSet> states;
+    std::vector<Measurement> measurements{};
 };
 
 /// A model is a family's definition under the user's ties and fixed values. It is cheap to copy and thread-safe.
@@ -97,8 +106,12 @@ public:
     const std::vector<Quantity>& quantities() const { return m_data->quantities; }
     /// Returns the value of each of quantities().
     std::vector<double> report(std::span<const double> values) const;
+    /// Returns the name under which a parameter is reported, given any that it goes by.
+    std::string usualName(const std::string& name) const;
     /// The wrong number of values, or one outside its domain, is an InputError.
     void requireValid(std::span<const double> values) const;
+    /// A model of a measurement returns its speciation rate where the trait has each of these values.
+    std::vector<double> speciationAt(std::span<const double> values, std::span<const double> trait) const;
     /// Returns the one form of several that give the same process: hidden classes go by rising speciation.
     std::vector<double> canonical(std::vector<double> values) const;
     /// Returns the values that come nearest to a fit of a simpler model, or none if this one does not extend it.

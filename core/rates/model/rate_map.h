@@ -19,9 +19,12 @@ struct NodeHistory {
     std::vector<double> shifts{};
     std::vector<double> shiftChances{};
     std::vector<double> priorShiftChances{};
+    /// Only a model of a measurement has these, which are the trait's mean and standard deviation.
+    std::vector<double> values{};
+    std::vector<double> valueErrors{};
 
     RAMIFY_FIELDS(stateProbabilities, speciation, extinction, branchSpeciation, branchExtinction, shifts, shiftChances,
-                  priorShiftChances)
+                  priorShiftChances, values, valueErrors)
 };
 
 /// A curve has a value at each of these evenly spaced ages, from the present to the crown, and is straight between.

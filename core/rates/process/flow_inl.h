@@ -19,6 +19,7 @@ namespace ramify::kernel::HWY_NAMESPACE {
 /// With Q the generator of the transitions, the chance S = 1 - E of leaving a sampled descendant follows
 /// S' = (lambda - mu - lambda S) S + Q S, and the flow G of the partial likelihoods follows
 /// G' = (lambda - mu - 2 lambda S) G + Q G from the identity. Solving for S keeps tiny sampling fractions exact.
+/// A split of i into j and k at the rate r adds r (Sj + Sk - Si - Sj Sk) to Si', and the derivative of that to Gi'.
 template <int Fixed>
 class Slice : public Algebra<Fixed> {
 public:
@@ -28,7 +29,11 @@ public:
 
     /// The first slice begins at the present. Spare lanes repeat the last process.
     Slice(std::span<const Rates* const> processes, std::span<const double> sampling, double crownAge)
-        : Algebra<Fixed>(processes[0]->stateCount()) {
+        : Algebra<Fixed>(processes[0]->stateCount()), m_splits(processes[0]->splits) {
+        for (std::size_t split = 0; split < m_splits.size(); ++split) {
+            m_splitRates[split] =
+                inLanes(processes, [&](const Rates* process) { return process->splits[split].rate * crownAge; });
+        }
         const auto gather = [&](std::vector<double> Rates::*rates, int index, Lanes& gathered) HWY_ATTR {
             std::array<double, lanes> values{};
             for (std::size_t lane = 0; lane < values.size(); ++lane) {
@@ -47,7 +52,17 @@ public:
                 gather(&Rates::transitions, step, m_linear[step]);
                 leaving = leaving + m_linear[step];
             }
-            m_linear[state * size() + state] = m_speciation[state] - extinction - leaving;
+            Lanes* row = m_linear + state * size();
+            row[state] = m_speciation[state] - extinction - leaving;
+            for (std::size_t split = 0; split < m_splits.size(); ++split) {
+                if (const SplitEvent& event = m_splits[split]; event.parent == state) {
+                    row[state] = row[state] - m_splitRates[split];
+                    for (const int daughter : {event.first, event.second}) {
+                        row[daughter] = row[daughter] + m_splitRates[split];
+                    }
+                    leaving = leaving + m_splitRates[split];
+                }
+            }
             m_survival[0][state] = all(sampling[processes[0]->observed[state]]);
             fastestChange = hn::Max(fastestChange, leaving);
             fastest = hn::Max(fastest, m_speciation[state] + extinction + leaving);
@@ -61,6 +76,17 @@ public:
 
     double end() const { return m_begin + m_length; }
     Lanes speciation(int state) const { return m_speciation[state]; }
+
+    bool changesAtSplits() const { return !m_splits.empty(); }
+
+    /// Adds to a node's partial likelihoods those of the splits in which a daughter changes.
+    void addSplits(const Lanes* left, const Lanes* right, Lanes* HWY_RESTRICT partials) const {
+        for (std::size_t split = 0; split < m_splits.size(); ++split) {
+            const SplitEvent& event = m_splits[split];
+            const Lanes either = left[event.first] * right[event.second] + left[event.second] * right[event.first];
+            partials[event.parent] = hn::MulAdd(all(0.5) * m_splitRates[split], either, partials[event.parent]);
+        }
+    }
 
     HWY_INLINE void flowAt(double age, Lanes* HWY_RESTRICT flow) const { sum(m_flow, area(), age, flow); }
     HWY_INLINE void survivalAt(double age, Lanes* HWY_RESTRICT survival) const {
@@ -99,6 +125,9 @@ private:
         m_perUnit = 1 / m_length;
         for (int power = 0; power < order; ++power) {
             addTerm(power);
+            for (std::size_t split = 0; split < m_splits.size(); ++split) {
+                subtractProducts(power, m_splits[split], m_splitRates[split] * all(m_length / (power + 1)));
+            }
         }
         const double room = std::min(std::log2(tolerance / termSize(order)) / order,
                                      std::log2(order * tolerance / termSize(order - 1)) / (order - 1));
@@ -135,6 +164,26 @@ private:
         }
     }
 
+    /// Completes the next term with the part of one split that is not linear.
+    HWY_INLINE void subtractProducts(int power, const SplitEvent& event, Lanes weight) {
+        Lanes* survival = m_survival[power + 1] + event.parent;
+        Lanes* flow = m_flow[power + 1] + event.parent * size();
+        Lanes sums[capacity + 1];
+        copyLanes(flow, size(), sums + 1);
+        sums[0] = *survival;
+        for (int part = 0; part <= power; ++part) {
+            const Lanes first = weight * m_survival[power - part][event.first];
+            const Lanes second = weight * m_survival[power - part][event.second];
+            sums[0] = hn::NegMulAdd(first, m_survival[part][event.second], sums[0]);
+            for (int column = 0; column < size(); ++column) {
+                sums[column + 1] = sums[column + 1] - hn::MulAdd(first, m_flow[part][event.second * size() + column],
+                                                                 second * m_flow[part][event.first * size() + column]);
+            }
+        }
+        *survival = sums[0];
+        copyLanes(sums + 1, size(), flow);
+    }
+
     /// Returns the largest term of one power, relative to the value at the border.
     double termSize(int power) const {
         const Lanes tiny = all(1e-300);
@@ -149,10 +198,12 @@ private:
     }
 
     Lanes m_speciation[capacity];
-    /// This is diag(lambda - mu) + Q.
+    Lanes m_splitRates[maxSplits];
+    /// This is diag(lambda - mu) + Q, with the linear part of the splits.
     Lanes m_linear[capacity * capacity];
     Lanes m_survival[order + 1][capacity];
     Lanes m_flow[order + 1][capacity * capacity];
+    std::span<const SplitEvent> m_splits;
     double m_begin = 0;
     double m_length = 0;
     double m_perUnit = 0;

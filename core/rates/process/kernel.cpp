@@ -48,7 +48,8 @@ public:
             if (HWY_UNLIKELY(!(step.age <= m_slice.end())) && !advanceTo(step.age, m_slice, m_borders, slicesLeft)) {
                 return false;
             }
-            power = power + split(step);
+            power =
+                power + (HWY_UNLIKELY(m_slice.changesAtSplits() && !step.stem) ? splitWithChanges(step) : split(step));
         }
         report(power, roots);
         for (std::size_t stem = 0; stem < stems.size(); ++stem) {
@@ -118,7 +119,30 @@ private:
         if (HWY_LIKELY(!step.stem)) {
             power = power + arrive(step.from[1], flow, partials);
         }
-        power = power + normalise(partials, size());
+        return power + leave(step, flow, partials);
+    }
+
+    /// This stands apart so that the plain split keeps its numbers in registers.
+    HWY_NOINLINE Powers splitWithChanges(const PruningPlan::Step& step) {
+        Lanes flow[capacity * capacity];
+        Lanes left[capacity];
+        Lanes right[capacity];
+        Lanes partials[capacity];
+        m_slice.flowAt(step.age, flow);
+        for (int state = 0; state < size(); ++state) {
+            left[state] = right[state] = all(1);
+        }
+        const Powers power = arrive(step.from[0], flow, left) + arrive(step.from[1], flow, right);
+        for (int state = 0; state < size(); ++state) {
+            partials[state] = m_slice.speciation(state) * left[state] * right[state];
+        }
+        m_slice.addSplits(left, right, partials);
+        return power + leave(step, flow, partials);
+    }
+
+    /// Lets a new lineage wait for its parent.
+    HWY_INLINE Powers leave(const PruningPlan::Step& step, Lanes* flow, Lanes* partials) {
+        const Powers power = normalise(partials, size());
         if (!step.atParent) {
             this->solve(flow, partials, 1);
         }
@@ -165,6 +189,8 @@ bool pruneLanes(const PruningPlan& plan, std::span<const Rates* const> processes
         return pruneAtSize<3>(plan, processes, sampling, stems, roots, workspace);
     case 4:
         return pruneAtSize<4>(plan, processes, sampling, stems, roots, workspace);
+    case 6:
+        return pruneAtSize<6>(plan, processes, sampling, stems, roots, workspace);
     default:
         return pruneAtSize<0>(plan, processes, sampling, stems, roots, workspace);
     }
@@ -245,6 +271,7 @@ int laneCount() {
 bool prune(const PruningPlan& plan, std::span<const Rates* const> processes, std::span<const double> sampling,
            std::span<const RootValues> stems, RootValues* roots) {
     assert(!processes.empty() && std::ssize(processes) <= laneCount() && processes[0]->stateCount() <= maxStates);
+    assert(processes[0]->splits.size() <= maxSplits);
     thread_local Workspace workspace;
     return HWY_DYNAMIC_DISPATCH(pruneLanes)(plan, processes, sampling, stems, roots, workspace);
 }

@@ -12,6 +12,7 @@
 namespace ramify::kernel {
 
 constexpr int maxStates = 16;
+constexpr int maxSplits = 48;
 constexpr int maxLanes = 8;
 
 /// A sweep ends with these, in the plan's time unit.

@@ -32,6 +32,9 @@ public:
         : m_plan(plan), m_process(process), m_size(process.stateCount()), m_flows(std::move(flows)),
           m_values((2 * plan.steps.size() + 1) * m_size) {
         assert(!m_flows.empty());
+        for (int state = 0; state < process.stateCount(); ++state) {
+            append(m_splits, process.orderedSplits(state));
+        }
         for (NodeId tip = 0; tip < plan.tipCount(); ++tip) {
             for (std::size_t state = 0; state < m_size; ++state) {
                 const int observed = process.observed[state];
@@ -51,9 +54,17 @@ public:
         }
         scaleToSumOne(valuesOf(root));
         for (NodeId node = root; node >= m_plan.tipCount(); --node) {
-            for (const NodeId child : m_plan.children[node - m_plan.tipCount()]) {
-                descend(node, child);
+            const auto [left, right] = m_plan.children[node - m_plan.tipCount()];
+            const std::array tops{topOf(left), topOf(right)};
+            const Vector sums = partialsFrom(tops);
+            std::array<Vector, 2> daughters{};
+            for (const auto& [parent, first, second, rate] : m_splits) {
+                const double share = sums[parent] > 0 ? rate * tops[0][first] * tops[1][second] / sums[parent] : 0;
+                daughters[0][first] += valuesOf(node)[parent] * share;
+                daughters[1][second] += valuesOf(node)[parent] * share;
             }
+            descend(daughters[0], left);
+            descend(daughters[1], right);
         }
         return std::move(m_values);
     }
@@ -71,28 +82,41 @@ private:
         return paths;
     }
 
+    /// Returns the partial likelihoods at the top of a node's branch.
+    Vector topOf(NodeId node) {
+        Vector tops{};
+        for (std::size_t state = 0; state < m_size; ++state) {
+            const Vector paths = pathsFrom(state, node);
+            tops[state] = std::accumulate(paths.begin(), paths.end(), 0.0);
+        }
+        scaleToSumOne(tops);
+        return tops;
+    }
+
+    Vector partialsFrom(const std::array<Vector, 2>& tops) const {
+        Vector partials{};
+        for (const auto& [parent, first, second, rate] : m_splits) {
+            partials[parent] += rate * tops[0][first] * tops[1][second];
+        }
+        return partials;
+    }
+
     void goUp() {
         NodeId node = m_plan.tipCount();
-        for (const auto& children : m_plan.children) {
-            std::ranges::copy(m_process.speciation, valuesOf(node).begin());
-            for (const NodeId child : children) {
-                for (std::size_t state = 0; state < m_size; ++state) {
-                    const Vector paths = pathsFrom(state, child);
-                    valuesOf(node)[state] *= std::accumulate(paths.begin(), paths.end(), 0.0);
-                }
-                scaleToSumOne(valuesOf(node));
-            }
-            ++node;
+        for (const auto [left, right] : m_plan.children) {
+            std::copy_n(partialsFrom({topOf(left), topOf(right)}).begin(), m_size, valuesOf(node).begin());
+            scaleToSumOne(valuesOf(node++));
         }
     }
 
-    void descend(NodeId parent, NodeId child) {
+    /// `tops` has the probabilities of the states at the top of the branch.
+    void descend(const Vector& tops, NodeId child) {
         Vector probabilities{};
         for (std::size_t top = 0; top < m_size; ++top) {
             Vector paths = pathsFrom(top, child);
             scaleToSumOne(paths);
             for (std::size_t state = 0; state < m_size; ++state) {
-                probabilities[state] += valuesOf(parent)[top] * paths[state];
+                probabilities[state] += tops[top] * paths[state];
             }
         }
         scaleToSumOne(probabilities);
@@ -102,6 +126,7 @@ private:
     const PruningPlan& m_plan;
     const Rates& m_process;
     std::size_t m_size;
+    std::vector<SplitEvent> m_splits;
     std::vector<double> m_flows;
     std::vector<double> m_values;
 };
@@ -186,7 +211,8 @@ bool Pruning::withinReach(const Rates& process) const {
     for (int state = 0; state < size; ++state) {
         const auto row = process.transitions.begin() + state * size;
         const double net =
-            std::accumulate(row, row + size, std::abs(process.speciation[state] - process.extinction[state]));
+            std::accumulate(row, row + size, std::abs(process.speciation[state] - process.extinction[state])) +
+            process.totalSpeciation(state) - process.speciation[state];
         if (net * m_plan.crownAge > mostNetEvents || process.speciation[state] * m_plan.crownAge > mostEvents) {
             return false;
         }
@@ -229,8 +255,8 @@ void Pruning::sweep(std::span<const Rates* const> processes, double* logliks) co
         // One process that needs too many steps must not take its neighbours with it.
         if (solved || (processes.size() > 1 && sweepParts(processes.subspan(lane, 1), &root))) {
             const Rates& process = *processes[lane];
-            const double likelihood =
-                likelihoodAtRoot(m_conditioning, root.partials, process.speciation, root.survival, process.observed);
+            const double likelihood = likelihoodAtRoot(m_conditioning, root.partials, process.speciation, root.survival,
+                                                       process.observed, process.splits);
             if (likelihood > 0 && std::isfinite(likelihood)) {
                 logliks[lane] = std::log(likelihood) + root.logScale - timeUnit;
             }
@@ -253,7 +279,7 @@ bool Pruning::sweepParts(std::span<const Rates* const> processes, kernel::RootVa
 
 double likelihoodAtRoot(const Conditioning& conditioning, std::span<const double> partials,
                         std::span<const double> speciation, std::span<const double> survival,
-                        std::span<const int> observed) {
+                        std::span<const int> observed, std::span<const SplitEvent> splits) {
     double weights = 0;
     double likelihood = 0;
     double bothSurvive = 0;
@@ -267,6 +293,11 @@ double likelihoodAtRoot(const Conditioning& conditioning, std::span<const double
         weights += weight;
         likelihood += weight * partials[state];
         bothSurvive += weight * speciation[state] * survival[state] * survival[state];
+        for (const SplitEvent& split : splits) {
+            bothSurvive += split.parent == static_cast<int>(state)
+                               ? weight * split.rate * survival[split.first] * survival[split.second]
+                               : 0;
+        }
     }
     const double divisor = conditioning.survival ? bothSurvive : weights;
     return divisor > 1e-290 ? likelihood / divisor : 0;

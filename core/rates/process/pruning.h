@@ -52,7 +52,7 @@ private:
 /// of leaving a sampled descendant. `observed` is needed only where the root's state is given.
 double likelihoodAtRoot(const Conditioning& conditioning, std::span<const double> partials,
                         std::span<const double> speciation, std::span<const double> survival,
-                        std::span<const int> observed = {});
+                        std::span<const int> observed = {}, std::span<const SplitEvent> splits = {});
 
 namespace kernel {
 struct RootValues;

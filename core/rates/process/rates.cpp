@@ -19,6 +19,11 @@ bool growsFasterThan(const Rates& process, double rate) {
         }
         matrix[row * size + row] = diagonal;
     }
+    for (const auto& [parent, first, second, speed] : process.splits) {
+        matrix[parent * size + parent] -= speed;
+        matrix[parent * size + first] += speed;
+        matrix[parent * size + second] += speed;
+    }
     for (int pivot = 0; pivot < size; ++pivot) {
         if (matrix[pivot * size + pivot] >= 0) {
             return true;
@@ -35,12 +40,30 @@ bool growsFasterThan(const Rates& process, double rate) {
 
 } // namespace
 
+double Rates::totalSpeciation(int state) const {
+    double total = speciation[state];
+    for (const SplitEvent& split : splits) {
+        total += split.parent == state ? split.rate : 0;
+    }
+    return total;
+}
+
+std::vector<SplitEvent> Rates::orderedSplits(int state) const {
+    std::vector<SplitEvent> ordered{{state, state, state, speciation[state]}};
+    for (const auto& [parent, first, second, rate] : splits) {
+        if (parent == state) {
+            ordered.insert(ordered.end(), {{parent, first, second, rate / 2}, {parent, second, first, rate / 2}});
+        }
+    }
+    return ordered;
+}
+
 double growthRate(const Rates& process) {
     double low = HUGE_VAL;
     double high = -HUGE_VAL;
     for (int state = 0; state < process.stateCount(); ++state) {
-        low = std::min(low, process.speciation[state] - process.extinction[state]);
-        high = std::max(high, process.speciation[state] - process.extinction[state]);
+        low = std::min(low, process.totalSpeciation(state) - process.extinction[state]);
+        high = std::max(high, process.totalSpeciation(state) - process.extinction[state]);
     }
     for (int halving = 0; halving < 24; ++halving) {
         const double middle = (low + high) / 2;

@@ -10,13 +10,18 @@ ReconstructedProcess::ReconstructedProcess(Rates rates, const RateFactors& facto
     : m_rates(std::move(rates)), m_splitting(m_rates.stateCount(), {0}), m_hazards(m_splitting) {
     constexpr std::size_t mostSlices = 100'000;
     double fastestChange = 0;
+    double fastestSplit = 0;
     for (int state = 0; state < m_rates.stateCount(); ++state) {
         m_survival.push_back({sampling[sampling.size() == 1 ? 0 : m_rates.observed[state]]});
         const auto row = m_rates.transitions.begin() + state * m_rates.stateCount();
-        fastestChange = std::max(fastestChange, std::accumulate(row, row + m_rates.stateCount(), 0.0));
+        fastestChange =
+            std::max(fastestChange, std::accumulate(row, row + m_rates.stateCount(),
+                                                    m_rates.totalSpeciation(state) - m_rates.speciation[state]));
+        fastestSplit = std::max(fastestSplit, m_rates.totalSpeciation(state));
+        m_splits.push_back(m_rates.orderedSplits(state));
     }
-    const double scale = std::min(oldest, 10 / std::ranges::max(m_rates.speciation) /
-                                              (factors ? factors(oldest < HUGE_VAL ? oldest / 2 : 0)[0] + 1e-3 : 1));
+    const double scale =
+        std::min(oldest, 10 / fastestSplit / (factors ? factors(oldest < HUGE_VAL ? oldest / 2 : 0)[0] + 1e-3 : 1));
     const double longest = std::min(oldest / 200, 0.1 / fastestChange);
     const auto reached = [&](const std::vector<double>& splitting) { return splitting.back() > std::log(enough); };
     for (double length = scale * 1e-4; m_ages.back() < oldest;) {
@@ -59,13 +64,23 @@ bool ReconstructedProcess::addSlice(const RateFactors& factors, double end, bool
                 changing[from] += length / 2 * m_rates.transition(from, to) * before[to] / before[from];
             }
         }
+        for (const auto& [parent, first, second, rate] : m_rates.splits) {
+            const double both = before[first] * before[second];
+            survival[parent] += length / 2 * rate * (before[first] + before[second] - both - before[parent]);
+            splitting[parent] += length / 2 * rate * both / before[parent];
+            for (const int daughter : {first, second}) {
+                changing[parent] +=
+                    daughter == parent ? 0 : length / 2 * rate * (before[daughter] - both) / before[parent];
+            }
+        }
     };
     change();
     for (int state = 0; state < size; ++state) {
         const double birth = birthFactor * m_rates.speciation[state] * length;
         const double net = birth - deathFactor * m_rates.extinction[state] * length;
-        splitting[state] = std::log1p(survival[state] * birth * (net == 0 ? 1 : std::expm1(net) / net));
-        survival[state] = std::max(1e-280, survival[state] * std::exp(net - splitting[state]));
+        const double plain = std::log1p(survival[state] * birth * (net == 0 ? 1 : std::expm1(net) / net));
+        survival[state] = std::max(1e-280, survival[state] * std::exp(net - plain));
+        splitting[state] += plain;
     }
     change();
     bool smooth = std::abs(factorsAt(1)[0] - factorsAt(0)[0]) <= mostChange * (birthFactor + 0.01);
@@ -101,6 +116,31 @@ double ReconstructedProcess::hazardAt(int state, std::size_t slice, double age) 
                      (age - m_ages[slice]) / (m_ages[slice + 1] - m_ages[slice]));
 }
 
+void ReconstructedProcess::changeRates(int from, std::size_t slice, std::span<double> rates) const {
+    std::copy_n(&m_rates.transitions[from * rates.size()], rates.size(), rates.begin());
+    for (const SplitEvent& split : m_splits[from]) {
+        rates[split.first] +=
+            split.first == from ? 0 : 2 * split.rate * std::max(0.0, 1 - m_survival[split.second][slice]);
+    }
+    for (std::size_t to = 0; to < rates.size(); ++to) {
+        rates[to] *= m_survival[to][slice] / m_survival[from][slice];
+    }
+}
+
+const SplitEvent& ReconstructedProcess::drawSplit(int state, std::size_t slice,
+                                                  const std::function<double(const SplitEvent&)>& factor,
+                                                  Random& random) const {
+    const std::vector<SplitEvent>& splits = m_splits[state];
+    if (splits.size() == 1) {
+        return splits[0];
+    }
+    std::vector<double> weights(splits.size());
+    std::ranges::transform(splits, weights.begin(), [&](const SplitEvent& split) {
+        return seenRate(split, slice) * (factor ? factor(split) : 1) + 1e-300;
+    });
+    return splits[random.weighted(weights)];
+}
+
 // With one state, the ages of the splits are independent, and each is above t with chance exp(-hazard(t)).
 std::vector<double> ReconstructedProcess::drawAges(std::size_t count, Random& random) const {
     const double reach = std::expm1(-m_hazards[0].back());
@@ -120,7 +160,9 @@ NodeId ReconstructedProcess::grow(double crownAge, int rootState, double most, s
     };
     const int size = m_rates.stateCount();
     const std::size_t top = std::lower_bound(m_ages.begin() + 1, m_ages.end() - 1, crownAge) - m_ages.begin() - 1;
-    std::vector<Lineage> waiting(2, {0, rootState, hazardAt(rootState, top, crownAge)});
+    const SplitEvent& crown = drawSplit(rootState, top, {}, random);
+    std::vector<Lineage> waiting{{0, crown.first, hazardAt(crown.first, top, crownAge)},
+                                 {0, crown.second, hazardAt(crown.second, top, crownAge)}};
     std::vector<double> weights(size);
     nodes.assign(1, {-1, rootState, crownAge});
     NodeId tips = 2;
@@ -138,14 +180,18 @@ NodeId ReconstructedProcess::grow(double crownAge, int rootState, double most, s
         };
         if (random.uniform() * riseOf(m_hazards[state]) <= riseOf(m_splitting[state])) {
             nodes.push_back({lineage.parent, state, std::min(age, nodes[lineage.parent].age)});
-            lineage.parent = static_cast<int>(nodes.size()) - 1;
-            waiting.push_back(lineage);
+            const auto daughter = [&, hazard = lineage.hazard, slice = slice, age = age](int own) {
+                return Lineage{static_cast<int>(nodes.size()) - 1, own,
+                               own == state ? hazard : hazardAt(own, slice, age)};
+            };
+            const SplitEvent& split = drawSplit(state, slice, {}, random);
+            lineage = daughter(split.first);
+            waiting.push_back(daughter(split.second));
             ++tips;
             continue;
         }
-        for (int next = 0; next < size; ++next) {
-            weights[next] = m_rates.transition(state, next) * m_survival[next][slice];
-        }
+        // At the present a fully sampled lineage has no hidden changes, so the rates are those of the older border.
+        changeRates(state, slice + 1, weights);
         lineage.state = static_cast<int>(random.weighted(weights));
         lineage.hazard = hazardAt(lineage.state, slice, age);
     }

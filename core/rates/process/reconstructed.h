@@ -10,7 +10,8 @@ using RateFactors = std::function<std::array<double, 2>(double age)>;
 
 /// This is the process that a tree of sampled species follows by itself. With S the chance of leaving a sampled
 /// descendant, its lineages split at the rate lambda S, change from state i to j at the rate q S(j) / S(i), and never
-/// die. So a tree costs the same at any sampling and extinction, and both sides of its crown survive.
+/// die. So a tree costs the same at any sampling and extinction, and both sides of its crown survive. A
+/// split with changes is seen as one where both daughters leave descendants, and as a change where only one does.
 class ReconstructedProcess {
 public:
     /// `sampling` is one fraction, or one for each observed state. The process is followed back to the age `oldest`,
@@ -48,12 +49,23 @@ private:
     /// Returns the slice in which the state's hazard has this value, and the age.
     std::pair<std::size_t, double> ageAt(int state, double hazard) const;
     double hazardAt(int state, std::size_t slice, double age) const;
+    /// Fills in the rate at which a lineage is seen to change from one state to each.
+    void changeRates(int from, std::size_t slice, std::span<double> rates) const;
+    /// Returns the rate at which a split is seen, times the parent's chance of survival.
+    double seenRate(const SplitEvent& split, std::size_t slice) const {
+        return split.rate * m_survival[split.first][slice] * m_survival[split.second][slice];
+    }
+    /// Draws how a lineage splits, by the rates at which its splits are seen times a factor for each.
+    const SplitEvent& drawSplit(int state, std::size_t slice, const std::function<double(const SplitEvent&)>& factor,
+                                Random& random) const;
     std::vector<double> drawAges(std::size_t count, Random& random) const;
     /// Returns the number of tips, and stops as soon as that is above `most`.
     NodeId grow(double crownAge, int rootState, double most, std::vector<Node>& nodes, Random& random) const;
     SimulatedTree treeOf(const std::vector<Node>& nodes, NodeId grown, NodeId kept, Random& random) const;
 
     Rates m_rates;
+    /// Each state has its ordered splits here.
+    std::vector<std::vector<SplitEvent>> m_splits;
     /// These are the borders of slices in which the hazards count as constant. There are none if it takes too many.
     std::vector<double> m_ages{0};
     /// Each state has at each border its chance of survival, and the integrals of its rates of splitting and of any

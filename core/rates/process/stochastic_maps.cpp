@@ -11,7 +11,7 @@ class ReconstructedProcess::Mapper {
 public:
     Mapper(const ReconstructedProcess& process, const DatedTree& tree, const std::vector<StateSet>& tips)
         : m_process(process), m_tree(tree), m_size(process.m_rates.stateCount()),
-          m_observed(process.m_rates.observed.back() + 1), m_partials(tree.nodeCount() * m_size) {
+          m_observed(process.m_rates.observed.back() + 1), m_partials(tree.nodeCount() * m_size), m_tops(m_partials) {
         for (std::size_t slice = 0; slice + 1 < process.m_ages.size(); ++slice) {
             m_wholePieces.push_back(pieceOf(slice, 1));
         }
@@ -19,16 +19,20 @@ public:
             double* partials = &m_partials[node * m_size];
             const std::size_t slice = sliceOf(tree.age(node));
             for (std::size_t state = 0; state < m_size; ++state) {
-                partials[state] = tree.isTip(node)
-                                      ? ((tips[node] & onlyState(process.m_rates.observed[state])) != 0 ? 1 : 0)
-                                      : process.m_splitting[state][slice + 1] - process.m_splitting[state][slice];
+                if (tree.isTip(node)) {
+                    partials[state] = (tips[node] & onlyState(process.m_rates.observed[state])) != 0 ? 1 : 0;
+                    continue;
+                }
+                for (const SplitEvent& split : process.m_splits[state]) {
+                    partials[state] +=
+                        process.seenRate(split, slice) * belowSplit(node, split) / process.m_survival[state][slice];
+                }
             }
-            for (std::size_t side = 0; side < 2 && !tree.isTip(node); ++side) {
-                climb(tree.children(node)[side]);
-                std::transform(partials, partials + m_size, m_path.end() - static_cast<std::ptrdiff_t>(m_size),
-                               partials, std::multiplies());
-                const double sum = std::accumulate(partials, partials + m_size, 1e-300);
-                std::transform(partials, partials + m_size, partials, [&](double value) { return value / sum; });
+            const double sum = std::accumulate(partials, partials + m_size, 1e-300);
+            std::transform(partials, partials + m_size, partials, [&](double value) { return value / sum; });
+            if (node != tree.root()) {
+                climb(node);
+                std::copy_n(&m_path[m_path.size() - m_size], m_size, &m_tops[node * m_size]);
             }
         }
     }
@@ -44,9 +48,9 @@ public:
         std::ranges::generate(clocks, [&] { return random.uniform(); });
         std::vector<double> leaving(m_size);
         std::vector<double> weights(m_size);
+        divide(m_tree.root(), states, maps, random);
         for (NodeId node = m_tree.root() - 1; node >= 0; --node) {
             std::uint8_t* state = &states[node * count];
-            std::copy_n(&states[m_tree.parent(node) * count], count, state);
             climb(node);
             for (std::size_t step = m_steps.size(); step-- > 0;) {
                 const Piece& piece = *m_steps[step].piece;
@@ -64,6 +68,9 @@ public:
                         clocks[map] = random.uniform();
                     }
                 }
+            }
+            if (!m_tree.isTip(node)) {
+                divide(node, states, maps, random);
             }
         }
         return maps;
@@ -83,6 +90,26 @@ private:
                m_process.m_ages.begin() - 1;
     }
 
+    /// Returns the likelihood of all that lies below a node, given its daughters' states.
+    double belowSplit(NodeId node, const SplitEvent& split) const {
+        const auto [left, right] = m_tree.children(node);
+        return m_tops[left * m_size + split.first] * m_tops[right * m_size + split.second];
+    }
+
+    /// Gives a node's two daughters their states in each history.
+    void divide(NodeId node, std::vector<std::uint8_t>& states, std::vector<ChangeMap>& maps, Random& random) const {
+        const std::size_t slice = sliceOf(m_tree.age(node));
+        const std::function below = [&](const SplitEvent& split) { return belowSplit(node, split); };
+        for (std::size_t map = 0; map < maps.size(); ++map) {
+            const SplitEvent& split = m_process.drawSplit(states[node * maps.size() + map], slice, below, random);
+            for (const int side : {0, 1}) {
+                const int daughter = side == 0 ? split.first : split.second;
+                states[m_tree.children(node)[side] * maps.size() + map] = static_cast<std::uint8_t>(daughter);
+                record(maps[map], split.parent, daughter, m_tree.age(node));
+            }
+        }
+    }
+
     // Even a branch of length 0 must be able to change, since its ends may be known to differ.
     Piece pieceOf(std::size_t slice, double share) const {
         const double length = std::max(1e-9, share) * (m_process.m_ages[slice + 1] - m_process.m_ages[slice]);
@@ -92,10 +119,10 @@ private:
         });
         Piece piece(m_size * m_size);
         for (int from = 0; from < static_cast<int>(m_size); ++from) {
+            const std::span row(&piece[from * m_size], m_size);
+            m_process.changeRates(from, slice, row);
             for (int to = 0; to < static_cast<int>(m_size); ++to) {
-                const double change = length * m_process.m_rates.transition(from, to) *
-                                      m_process.m_survival[to][slice] / m_process.m_survival[from][slice];
-                piece[from * m_size + to] = halves[from] * halves[to] * (from == to ? 1 : change);
+                row[to] = halves[from] * halves[to] * (from == to ? 1 : length * row[to]);
             }
         }
         return piece;
@@ -140,7 +167,9 @@ private:
     const DatedTree& m_tree;
     std::size_t m_size;
     std::size_t m_observed;
+    /// These are the partial likelihoods at each node, and at the top of its branch.
     std::vector<double> m_partials;
+    std::vector<double> m_tops;
     std::vector<Piece> m_wholePieces;
     std::array<Piece, 2> m_ends;
     std::vector<Step> m_steps;

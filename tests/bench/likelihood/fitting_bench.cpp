@@ -3,6 +3,8 @@
 // fitting_bench TREE TRAITS SAMPLING compare          the default comparison
 // fitting_bench TREE TRAITS SAMPLING MODEL            the fit, the profile intervals and the posterior
 // fitting_bench TREE TRAITS SAMPLING MODEL VALUE...   the fit, and by how much it beats these parameters
+//
+// The trait is read as the model needs it: as the ranges A, B and AB, or as a measurement with an error of 0.02.
 
 #include "cpu_time.h"
 #include "rates/analysis/comparison.h"
@@ -20,6 +22,8 @@ int main(int count, char** words) try {
     files.treeFile = arguments.at(0);
     files.traitFile = arguments.at(1);
     files.repair = true;
+    files.continuous = arguments.at(3).starts_with("quasse");
+    files.error = files.continuous ? "0.02" : "";
     const Dataset data = loadDataset(files, {});
     const std::vector<double> sampling{std::stod(arguments.at(2))};
     if (arguments.at(3) == "compare") {
@@ -33,7 +37,7 @@ int main(int count, char** words) try {
         }
         return 0;
     }
-    const Model model = makeModel(arguments[3], data.states.labels);
+    const Model model = modelFor(arguments[3], data.states);
     Fit fit;
     fmt::print("seconds {:.4g}\n", cpuSecondsOf([&] {
                    fit = maximiseLikelihood({data.tree, data.states, model, sampling}, {}, 1, {});

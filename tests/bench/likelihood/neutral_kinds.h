@@ -41,6 +41,70 @@ public:
         return states;
     }
 
+    static constexpr std::array rangeNames{"dispersal-slow", "dispersal-medium", "dispersal-fast", "one-way",
+                                           "no-vicariance",  "by-clade",         "two-radiations", "scattered"};
+
+    /// Returns each tip's range, as one bit for each area.
+    std::vector<int> drawRanges(const std::string& kind) {
+        const double rate = kind == "dispersal-slow" ? 0.05 : kind == "dispersal-fast" ? 1.5 : logUniform(0.15, 0.6);
+        const double vicariance = kind == "no-vicariance" ? 0 : m_random.uniform();
+        const double loss = m_random.uniform(0.1, 1.5);
+        const std::vector<int> marks = clades(1 + m_random.below(2), 0.15, 0.5);
+        std::vector<int> tops(m_tree.nodeCount(), 1 + static_cast<int>(m_random.below(3)));
+        for (NodeId node = m_tree.root(); node >= 0; --node) {
+            int& range = tops[node];
+            const double time = m_pace * m_tree.branchLength(node) * (kind == "by-clade" && marks[node] == 0 ? 0.1 : 1);
+            const auto leaving = [&] {
+                return rate * (range == 3 ? 2 * loss : kind == "one-way" && range == 2 ? 0.1 : 1);
+            };
+            for (double left = time; (left -= m_random.exponential() / leaving()) > 0;) {
+                range = range == 3 ? 1 + static_cast<int>(m_random.below(2)) : 3;
+            }
+            if (kind == "two-radiations" || kind == "scattered") {
+                range = m_random.uniform() < 0.15
+                            ? 3
+                            : 1 + (kind == "scattered" ? static_cast<int>(m_random.below(2)) : marks[node]);
+            }
+            if (!m_tree.isTip(node)) {
+                const std::size_t side = m_random.below(2);
+                const int first = range == 3 ? 1 + static_cast<int>(m_random.below(2)) : range;
+                tops[m_tree.children(node)[side]] = first;
+                tops[m_tree.children(node)[1 - side]] =
+                    range == 3 && m_random.uniform() < vicariance ? 3 - first : range;
+            }
+        }
+        tops.resize(m_tree.tipCount());
+        return tops;
+    }
+
+    static constexpr std::array measurementNames{"brownian",    "noisy", "bounded",       "early-burst", "at-splits",
+                                                 "clade-rates", "jumps", "shifted-clade", "lognormal",   "white-noise"};
+
+    std::vector<double> drawMeasurements(const std::string& kind) {
+        const std::vector<int> marks = clades(1 + m_random.below(3), 0.1, 0.4);
+        const double pull = kind == "bounded" ? logUniform(1, 10) : 0;
+        std::vector<double> values(m_tree.nodeCount());
+        for (NodeId node = m_tree.root() - 1; node >= 0; --node) {
+            const double time = m_tree.branchLength(node) / m_tree.crownAge();
+            const std::map<std::string, double> variances{
+                {"bounded", -std::expm1(-2 * pull * time)},
+                {"early-burst", std::exp(4 * (m_tree.age(node) / m_tree.crownAge() + time)) -
+                                    std::exp(4 * m_tree.age(node) / m_tree.crownAge())},
+                {"at-splits", 0.1},
+                {"clade-rates", time * (marks[node] > 0 ? 15 : 1)},
+                {"jumps", time + (m_random.uniform() < 0.1 * m_pace * m_tree.branchLength(node) ? 1 : 0)},
+                {"shifted-clade", time + (marks[node] > marks[m_tree.parent(node)] ? 16 : 0)}};
+            values[node] = values[m_tree.parent(node)] * std::exp(-pull * time) +
+                           std::sqrt(variances.contains(kind) ? variances.at(kind) : time) * m_random.normal();
+        }
+        values.resize(m_tree.tipCount());
+        const double noise = kind == "white-noise" ? 100 : kind == "noisy" ? m_random.uniform(0.2, 1) : 0;
+        for (double& value : values) {
+            value = kind == "lognormal" ? std::exp(value) : value + noise * m_random.normal();
+        }
+        return values;
+    }
+
 private:
     double logUniform(double low, double high) { return low * std::pow(high / low, m_random.uniform()); }
     int otherThan(int state) { return (state + 1 + static_cast<int>(m_random.below(m_states - 1))) % m_states; }

@@ -1,5 +1,5 @@
 # Six-rate BiSSE fits against castor's fit_musse on the same trees, in CPU time on one core.
-# Usage, from the project's root: Rscript tests/bench/likelihood/run.R [FOLDER WITH THE PRIMATES]
+# Usage, from the project's root: Rscript tests/bench/likelihood/run.R [FOLDER WITH THE PRIMATES [FOLDER WITH LIOLAEMUS]]
 suppressMessages(library(castor))
 set.seed(1)
 
@@ -41,11 +41,23 @@ column <- function(name) sapply(races, `[[`, name)
 cat(sprintf("In all, %.0f times as fast (target 50); least lead in ln L %.4f (target 0)\n",
             sum(column("castor")) / sum(column("ramify")), min(column("lead"))))
 
-for (folder in commandArgs(trailingOnly = TRUE)) {
+folders <- commandArgs(trailingOnly = TRUE)
+for (folder in head(folders, 1)) {
   tree <- read_tree(file = file.path(folder, "primates_tree.tre"))
   table <- read.csv(file.path(folder, "primates_traits.csv"))
   primates <- race("primates", tree, table$states[match(tree$tip.label, table$Species)] + 1, 260 / 381)
   seconds <- ramify(primates$files, 260 / 381, "compare")[["seconds"]]
   cat(sprintf("The default comparison takes %.2f s, or %.2f castor fits (target 10 at most)\n",
               seconds, seconds / primates$castor))
+}
+
+for (folder in folders[-1]) {
+  cost <- function(tree, table, model, target) {
+    seconds <- ramify(file.path(folder, c(tree, table)), 1, model)[["seconds"]]
+    cat(sprintf("A fit of %s to %s takes %.3f s, or %.3f castor fits (target %g at most)\n",
+                model, tree, seconds, seconds / primates$castor, target))
+  }
+  cost("liolaemus.nwk", "liolaemus_range.tsv", "geosse", 0.05)
+  for (model in c("quasse-linear", "quasse-sigmoid", "quasse-hump", "quasse"))
+    cost("primates_vos.nwk", "primates_vos_mass.tsv", model, 10)
 }

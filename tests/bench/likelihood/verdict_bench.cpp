@@ -1,21 +1,25 @@
 // How often the default verdict credits a trait, by kind of trait.
 //
 // verdict_bench effects COUNT SEED         true effects, on simulated trees of 90 to 600 tips
+// verdict_bench range-effects COUNT SEED   the same for ranges, and likewise measurement-effects
 // verdict_bench KIND COUNT SEED TREES      neutral traits on the file's trees, at a sampling of 0.7
 // verdict_bench set SET                    a set whose table has the columns scenario and sampling
 // verdict_bench cost                       the time of the verdict over that of the comparison alone
 //
-// KIND is two-states, three-states, unknown (a third of the tips) or sampled (one state half as well).
+// KIND is two-states, three-states, unknown (a third of the tips), sampled (one state half as well), ranges or
+// measurements.
 // Models are compared only where the neutral traits leave support possible. Each case's numbers go to standard error.
 
 #include "cpu_time.h"
 #include "data/dataset_series.h"
+#include "data/measurements.h"
 #include "io/table.h"
 #include "neutral_kinds.h"
 #include "rates/analysis/comparison.h"
 #include "rates/analysis/trait_test.h"
 #include "rates/analysis/verdict.h"
 #include "rates/model/design.h"
+#include "rates/process/survival_grid.h"
 
 #include <fmt/core.h>
 
@@ -33,7 +37,39 @@ bool hasEveryState(const TipStates& states) {
     return std::ranges::min(states.counts()) * 10 >= states.tips.size() - states.uncertainCount();
 }
 
+/// Speciation is two or three times as fast in one area.
+Case rangeEffect(double factor, int tips, Random& random) {
+    const double dispersal = 0.01 * std::pow(10, random.uniform());
+    const Model model = makeModel("geosse", {"A", "AB", "B"});
+    const std::vector sampling{std::array{1.0, 0.7, 0.5}[random.below(3)]};
+    auto grown =
+        model.simulate(std::array{0.1, 0.1 * factor, 0.1, 0.03, 0.03, dispersal, dispersal}, sampling, tips, random);
+    const TipStates trait{model.stateLabels(), grown ? grown->states : std::vector<StateSet>(), {0, 2, 1}};
+    return grown && hasEveryState(byArea(trait))
+               ? Case{fmt::format("area-x{}", factor), {{}, grown->tree, trait, "trait", {}}, sampling}
+               : Case();
+}
+
+/// Speciation steps up two or three times, and at least a tenth of the tips lie on each side of the step.
+Case measurementEffect(double factor, int tips, Random& random) {
+    const DiffusionRates rates{DiffusionRates::Shape::Sigmoid, 0.1, 0.1 * factor, 0, 4, 0.03, 0, 0.02};
+    const std::vector sampling{std::array{1.0, 0.7, 0.5}[random.below(3)]};
+    auto grown = SurvivalGrid(rates, sampling[0], 0.1, {{-8, 8}, 160, random.uniform(20, 70), 40})
+                     .simulate(0.3 * random.normal() - 0.3, {tips / 1.2, tips * 1.2}, random);
+    if (!grown) {
+        return {};
+    }
+    const TipStates trait{.measurements = grown->measurements};
+    const std::vector<double> values = trait.sortedValues();
+    return values[values.size() / 10] < 0 && values[values.size() * 9 / 10] > 0
+               ? Case{fmt::format("step-x{}", factor), {{}, grown->tree, trait, "trait", {}}, sampling}
+               : Case();
+}
+
 Case effectOf(const std::string& kind, int tips, Random& random) {
+    if (kind.starts_with("area") || kind.starts_with("step")) {
+        return (kind.starts_with("area") ? rangeEffect : measurementEffect)(kind.back() - '0', tips, random);
+    }
     const double change = 0.004 * std::pow(10, random.uniform());
     const std::map<std::string, std::vector<double>> effects{
         {"speciation-x1.5", {0.1, 0.15, 0.03, 0.03, change, change}},
@@ -97,9 +133,24 @@ Case neutralCase(const std::string& family, const std::string& kind, const std::
         }
         Case each{kind, {{}, source->tree, {{"0", "1", "2"}, {}}, "trait", {}}, {0.7}};
         TipStates& trait = each.data.states;
+        NeutralKinds neutral(each.data.tree, states, random);
+        if (family == "measurements") {
+            trait = {};
+            std::ranges::transform(neutral.drawMeasurements(kind), std::back_inserter(trait.measurements),
+                                   [](double value) { return Measurement{value}; });
+            return each;
+        }
+        if (family == "ranges") {
+            trait.ranges = {0, 1, 2};
+            std::ranges::transform(neutral.drawRanges(kind), std::back_inserter(trait.tips),
+                                   [](int range) { return onlyState(range - 1); });
+            if (4 * trait.counts()[2] < 3 * trait.tips.size() && hasEveryState(byArea(trait))) {
+                return each;
+            }
+            continue;
+        }
         trait.labels.resize(states);
-        std::ranges::transform(NeutralKinds(each.data.tree, states, random).draw(kind), std::back_inserter(trait.tips),
-                               onlyState);
+        std::ranges::transform(neutral.draw(kind), std::back_inserter(trait.tips), onlyState);
         if (hasEveryState(trait)) {
             hideStates(trait, family == "unknown" ? trait.tips.size() / 3 : 0, random);
             return family == "sampled" ? thinned(each, random) : each;
@@ -128,9 +179,17 @@ std::vector<Case> casesOf(const std::vector<std::string>& arguments) {
         }
         return cases;
     }
-    const bool effects = arguments[0] == "effects";
+    const bool effects = arguments[0].ends_with("effects");
     std::vector<std::string> kinds(NeutralKinds::names.begin(), NeutralKinds::names.end());
-    if (effects) {
+    if (arguments[0] == "range-effects") {
+        kinds = {"area-x2", "area-x3"};
+    } else if (arguments[0] == "measurement-effects") {
+        kinds = {"step-x2", "step-x3"};
+    } else if (arguments[0] == "ranges") {
+        kinds.assign(NeutralKinds::rangeNames.begin(), NeutralKinds::rangeNames.end());
+    } else if (arguments[0] == "measurements") {
+        kinds.assign(NeutralKinds::measurementNames.begin(), NeutralKinds::measurementNames.end());
+    } else if (effects) {
         kinds = {"speciation-x1.5", "speciation-x2", "speciation-x3", "extinction", "x2-dead-end", "x2-with-hidden"};
     } else if (arguments[0] == "three-states") {
         kinds = {"mk-medium", "threshold", "at-splits", "misscored"};
@@ -150,15 +209,22 @@ EstimateSettings settingsOf(const Case& each) {
 }
 
 bool isSupported(const Case& each) {
-    const Dataset data = readyForRates(each.data, 1);
-    const TraitTest test = testTrait(data.tree, data.states, each.sampling, settingsOf(each).seed, {});
-    const bool possible = test.p <= mostTraitP;
+    Dataset data = each.data;
+    const bool measured = data.states.isMeasured();
+    if (measured) {
+        settleMeasurements(data, data.notes);
+    }
+    data = readyForRates(data, 1);
+    const std::uint64_t seed = settingsOf(each).seed;
+    const TraitTest test = measured ? testMeasurement(data.tree, data.states, seed, {})
+                                    : testTrait(data.tree, byArea(data.states), each.sampling, seed, {});
+    const bool possible = test.p <= (measured ? mostMeasurementP : mostTraitP);
     const Comparison comparison = possible ? compare(data, settingsOf(each), {}) : Comparison();
     fmt::print(
         stderr,
-        "{} tips {} changes {} p {} ratio {:.3f} {:.3f} {:.3f} detectable {:.3f} fisse {} lead {:.2f} limit {}\n",
+        "{} tips {} changes {} p {} ratio {:.3f} {:.3f} {:.3f} detectable {:.3f} second {} lead {:.2f} limit {}\n",
         each.kind, data.tree.tipCount(), test.changes, test.p, test.ratio, test.interval.low, test.interval.high,
-        test.detectable, test.fisseP, possible ? traitLead(comparison) : NAN,
+        test.detectable, measured ? test.esSimP : test.fisseP, possible ? traitLead(comparison) : NAN,
         possible ? std::ranges::count(comparison.models[0].fit.atUpperLimit, true) : 0);
     return comparison.verdict == Comparison::Verdict::Supported;
 }

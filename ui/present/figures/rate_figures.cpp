@@ -32,12 +32,12 @@ std::vector<QuantityGroup> groupQuantities(const EstimateResult& result) {
     std::vector<QuantityGroup> groups;
     for (const std::size_t index : order) {
         const Quantity& quantity = result.quantities[index];
-        if (groups.empty() || groups.back().title != quantity.panel) {
+        if (std::ranges::count(groups, quantity.panel, &QuantityGroup::title) == 0) {
             groups.push_back({quantity.panel,
                               quantity.isRate() ? rateUnit(result.dataset.settings.timeUnit) : quantity.unit,
                               quantity.domain == Quantity::Domain::Real && quantity.kind != Quantity::Kind::Other});
         }
-        groups.back().members.push_back(index);
+        std::ranges::find(groups, quantity.panel, &QuantityGroup::title)->members.push_back(index);
     }
     return groups;
 }
@@ -126,6 +126,18 @@ std::vector<QPointF> densityOutline(const Marginal& marginal) {
     return outline;
 }
 
+/// Adds a point to the band and the line that are a panel's first two series. The y axis must be final.
+void extendCurve(Panel& panel, double x, double value, const Range& interval) {
+    if (panel.series.empty()) {
+        panel.series = {{.style = {.line = Qt::NoPen, .fill = translucent(uncertainColour, 0.55F)}},
+                        {.style = {.colour = inkColour, .width = 2}}};
+    }
+    std::vector<QPointF>& band = panel.series[0].points;
+    band.emplace_back(x, interval.low);
+    band.emplace(band.begin(), x, std::min(interval.high, panel.y.high));
+    panel.series[1].points.emplace_back(x, value);
+}
+
 /// A model stands out if it lets the trait matter or, without a trait, if it lets lineages differ.
 QColor modelColour(bool standsOut) {
     return standsOut ? inkColour : uncertainColour;
@@ -140,7 +152,7 @@ Panel modelBars(const std::vector<ComparedModel>& models, const char* label, dou
         // A sliver stays, so that the colour of a model without weight can be seen.
         panel.series.push_back(
             box(0, std::max(model.*share, 0.003), row - 0.32, row + 0.32,
-                modelColour(model.info.traitDependent || (model.info.maxStates == 0 && model.info.hiddenClasses > 1))));
+                modelColour(model.info.traitDependent || (!model.info.usesTrait() && model.info.hiddenClasses > 1))));
     }
     return panel;
 }
@@ -240,14 +252,9 @@ Figure throughTimeFigure(const EstimateResult& result) {
             append(extent, {headroom * (corner.*rate), headroom * (corner.*interval).high});
         }
         Panel panel{.title = title, .x = ageAxis(result.crownAge, unit), .y = axisAround(extent, ""), .height = 170};
-        Series band{.style = {.line = Qt::NoPen, .fill = translucent(uncertainColour, 0.55F)}};
-        Series line{.style = {.colour = inkColour, .width = 2}};
         for (const RatesAtAge& corner : corners) {
-            line.points.emplace_back(corner.age, corner.*rate);
-            band.points.emplace_back(corner.age, (corner.*interval).low);
-            band.points.emplace(band.points.begin(), corner.age, std::min((corner.*interval).high, panel.y.high));
+            extendCurve(panel, corner.age, corner.*rate, corner.*interval);
         }
-        panel.series = {band, line};
         for (const Quantity& quantity : result.quantities) {
             if (quantity.kind == Quantity::Kind::Survival && quantity.ages) {
                 panel.series.push_back(
@@ -257,6 +264,35 @@ Figure throughTimeFigure(const EstimateResult& result) {
         figure.panels.push_back(std::move(panel));
     }
     return figure;
+}
+
+Figure traitCurveFigure(const EstimateResult& result) {
+    constexpr std::size_t mostTicks = 400;
+    const std::vector<RateAtValue>& curve = result.traitCurve;
+    const std::vector<double> values = result.dataset.states.sortedValues();
+    std::vector<double> extent{0};
+    std::ranges::transform(curve, std::back_inserter(extent),
+                           [](const RateAtValue& point) { return point.interval.high; });
+    Panel panel{.x = axisAround({curve.front().value, curve.back().value, values.front(), values.back()},
+                                result.dataset.traitName),
+                .y = axisAround(extent, "Speciation " + rateUnit(result.dataset.settings.timeUnit)),
+                .height = 220};
+    for (const auto& [value, speciation, interval] : curve) {
+        extendCurve(panel, value, speciation, interval);
+    }
+    for (std::size_t tip = 0; tip < values.size(); tip += 1 + values.size() / mostTicks) {
+        panel.series.push_back({{{values[tip], panel.y.low}, {values[tip], std::lerp(panel.y.low, panel.y.high, 0.03)}},
+                                {.colour = mutedColour, .width = 0.6}});
+    }
+    return {.name = "rate_by_trait",
+            .title = "Speciation against the trait",
+            .caption =
+                fmt::format("Posterior medians with 95% intervals{}. The ticks mark the species' values.{}",
+                            result.comparison ? ", averaged over the shapes of curve by their weights" : "",
+                            result.verdict() == Comparison::Verdict::Supported
+                                ? ""
+                                : " The curve only describes the tree: rates that vary for other reasons bend it too."),
+            .panels = {panel}};
 }
 
 Figure congruenceFigure(const Congruence& congruence, const std::string& timeUnit) {

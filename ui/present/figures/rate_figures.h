@@ -12,6 +12,9 @@ Figure densityFigure(const EstimateResult& result);
 Figure sweepFigure(const EstimateResult& result);
 Figure throughTimeFigure(const EstimateResult& result);
 
+/// This needs the curve of a measurement.
+Figure traitCurveFigure(const EstimateResult& result);
+
 /// This needs the changes of a trait.
 Figure originsFigure(const EstimateResult& result);
 

@@ -12,7 +12,7 @@
 
 namespace ramify {
 
-/// A discrete trait, drawn as a column beside the tips.
+/// A trait, drawn as a column beside the tips.
 struct TraitColumn {
     struct State {
         std::string label{};
@@ -64,8 +64,8 @@ struct TreeDrawing {
 
 TreeDrawing drawingOf(const DatedTree& tree, const std::string& timeUnit);
 
-/// Tips that are unknown or ambiguous share a last, grey state. The colours start at stateColour(`firstColour`), so
-/// that several columns can be told apart.
+/// A measurement is shown in a few equal steps. Tips that are unknown or ambiguous share a last, grey state. The
+/// colours start at stateColour(`firstColour`), so that several columns can be told apart.
 TraitColumn traitColumn(const std::string& name, const TipStates& states, int firstColour = 0);
 
 Style shiftStyle();

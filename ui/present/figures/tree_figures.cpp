@@ -14,7 +14,7 @@ namespace {
 
 TreeDrawing drawingWithStates(const Dataset& dataset) {
     TreeDrawing drawing = drawingOf(dataset.tree, dataset.settings.timeUnit);
-    if (!dataset.states.empty()) {
+    if (dataset.states.hasTrait()) {
         drawing.traits = {traitColumn(dataset.traitName, dataset.states)};
     }
     return drawing;
@@ -42,22 +42,39 @@ Figure ancestralStatesFigure(const Dataset& dataset, const std::vector<std::vect
                       std::move(drawing));
 }
 
+TreeDrawing paintedDrawing(const Dataset& dataset, const std::string& name, const std::vector<double>& values,
+                           Range range) {
+    TreeDrawing drawing = drawingWithStates(dataset);
+    drawing.valueName = name;
+    drawing.values = values;
+    for (const double value : values) {
+        drawing.branchColours.push_back(rampColour(inSteps((value - range.low) / (range.high - range.low), 32)).rgb());
+    }
+    return drawing;
+}
+
+Figure ancestralValuesFigure(const Dataset& dataset, const std::vector<double>& values) {
+    const std::vector<double> known = dataset.states.sortedValues();
+    TreeDrawing drawing = paintedDrawing(dataset, dataset.traitName, values, {known.front(), known.back()});
+    drawing.traits.clear();
+    return treeFigure({.name = "ancestral_values",
+                       .title = "The trait across the tree",
+                       .caption = "Each branch has the colour of the expected value at its younger end.",
+                       .colourBar = ColourBar{dataset.traitName, known.front(), known.back()}},
+                      std::move(drawing));
+}
+
 void addRateFigure(std::vector<Figure>& figures, const Dataset& dataset, const std::string& name,
                    const std::string& rate, const std::vector<double>& values, const std::vector<NodeId>& shifts,
                    const char* caption) {
     const double low = *std::min_element(values.begin(), values.end());
     const double high = *std::max_element(values.begin(), values.end());
     // The full ramp over a negligible range would show differences that are not there.
-    if (high - low <= (dataset.states.empty() ? 0.1 : 0.02) * std::max(std::abs(low), std::abs(high))) {
+    if (high - low <= (dataset.states.hasTrait() ? 0.02 : 0.1) * std::max(std::abs(low), std::abs(high))) {
         return;
     }
-    TreeDrawing drawing = drawingWithStates(dataset);
-    drawing.valueName = rate;
-    drawing.values = values;
+    TreeDrawing drawing = paintedDrawing(dataset, rate, values, {low, high});
     drawing.shifts = shifts;
-    for (const double value : values) {
-        drawing.branchColours.push_back(rampColour(inSteps((value - low) / (high - low), 32)).rgb());
-    }
     figures.push_back(
         treeFigure({.name = name,
                     .title = rate + " across the tree",
@@ -76,8 +93,9 @@ Figure treeFigure(Figure heading, TreeDrawing drawing) {
 Figure treeFigure(const Dataset& dataset) {
     return treeFigure({.name = "tree",
                        .title = "Tree",
-                       .caption = dataset.states.empty() ? "The tree as it is analysed."
-                                                         : "The tree as it is analysed, with the state of each tip."},
+                       .caption = !dataset.states.hasTrait()
+                                      ? "The tree as it is analysed."
+                                      : "The tree as it is analysed, with the trait at each tip."},
                       drawingWithStates(dataset));
 }
 
@@ -85,7 +103,7 @@ Figure treeFigure(const Tree& tree, const TipStates& states, bool dated, const s
     TreeDrawing drawing{.tree = tree,
                         .scale = dated ? TreeDrawing::Scale::Ages : TreeDrawing::Scale::Lengths,
                         .unit = dated ? timeUnit : ""};
-    if (!states.empty()) {
+    if (states.hasTrait()) {
         drawing.traits = {traitColumn("", states)};
     }
     return treeFigure({.name = "tree",
@@ -120,6 +138,9 @@ std::vector<Figure> historyFigures(const Dataset& dataset, const NodeHistory& hi
     if (history.stateProbabilities.size() > 1) {
         figures.push_back(ancestralStatesFigure(dataset, history.stateProbabilities));
     }
+    if (!history.values.empty()) {
+        figures.push_back(ancestralValuesFigure(dataset, history.values));
+    }
     if (!history.speciation.empty()) {
         const bool along = !history.branchSpeciation.empty();
         const std::vector<double>& speciation = along ? history.branchSpeciation : history.speciation;
@@ -129,9 +150,8 @@ std::vector<Figure> historyFigures(const Dataset& dataset, const NodeHistory& hi
         std::ranges::transform(shifts, nodes.begin(), &RateShift::node);
         std::ranges::sort(nodes);
         const char* caption =
-            along
-                ? "Each branch has the colour of the posterior mean rate along it."
-                : "Each branch has the colour of the rate at its younger end. The bar at the tips shows their states.";
+            along ? "Each branch has the colour of the posterior mean rate along it."
+                  : "Each branch has the colour of the rate at its younger end. The bar at the tips shows their trait.";
         addRateFigure(figures, dataset, "speciation_tree", "Speciation", speciation, nodes, caption);
         addRateFigure(figures, dataset, "net_diversification_tree", "Net diversification", net, nodes, caption);
     }

@@ -16,7 +16,7 @@ std::string verdictWord(const EstimateResult& result) {
     if (result.comparison) {
         return verdictName(result.comparison->verdict);
     }
-    return result.dataset.states.empty() ? "no trait" : "untested";
+    return result.dataset.states.hasTrait() ? "untested" : "no trait";
 }
 
 ResultTable treesTable(const std::vector<RatesPart>& trees) {
@@ -62,8 +62,8 @@ ResultTable traitsTable(const std::vector<RatesPart>& traits) {
                 table.marked.insert(table.shown.size());
             }
         }
-        table.shown.push_back({partTitle(trait), listed(states.labels),
-                               std::to_string(states.tips.size() - states.uncertainCount()), result.model.value().title,
+        table.shown.push_back({partTitle(trait), states.isMeasured() ? "a measurement" : listed(states.labels),
+                               std::to_string(result.tips - states.uncertainCount()), result.model.value().title,
                                verdictWord(result), lead, test ? fmt::format("{:.2g}", test->p) : "–",
                                test ? fmt::format("{:.2g}", test->q) : "–", std::to_string(result.warnings.size())});
     }

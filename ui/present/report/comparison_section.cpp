@@ -32,7 +32,7 @@ std::vector<std::string> exactModel(const ComparedModel& model, bool wins, bool 
 
 /// This says what a model lets the rates depend on.
 std::string claimOf(const ModelInfo& model) {
-    if (model.maxStates > 0) {
+    if (model.usesTrait()) {
         return model.traitDependent ? "yes" : "no";
     }
     std::vector<std::string> claims(model.hiddenClasses > 1 ? 1 : 0, "lineage");
@@ -41,14 +41,15 @@ std::string claimOf(const ModelInfo& model) {
 }
 
 ResultTable fittedRatesTable(const Dataset& dataset, const Comparison& comparison) {
-    ResultTable table{.name = "model_rates",
-                      .title = "Rates of each model",
-                      .caption =
-                          fmt::format("By maximum likelihood, {}. {}", rateUnit(dataset.settings.timeUnit),
-                                      comparison.variation ? "Choose a model to get intervals for its parameters."
-                                                           : "h1, h2 and so on are hidden classes."),
-                      .shown = {{"Model", "Parameter", "Meaning", "Estimate"}},
-                      .exact = {{"model", "parameter", "value", "at_bound", "unit"}}};
+    ResultTable table{
+        .name = "model_rates",
+        .title = "Rates of each model",
+        .caption = fmt::format("By maximum likelihood, {}. {}", rateUnit(dataset.settings.timeUnit),
+                               comparison.variation          ? "Choose a model to get intervals for its parameters."
+                               : dataset.states.isMeasured() ? "The midpoint, slope and width are in the trait's units."
+                                                             : "h1, h2 and so on are hidden classes."),
+        .shown = {{"Model", "Parameter", "Meaning", "Estimate"}},
+        .exact = {{"model", "parameter", "value", "at_bound", "unit"}}};
     for (const ComparedModel& model : comparison.models) {
         for (std::size_t i = 0; i < model.parameters.size(); ++i) {
             const Quantity& quantity = model.parameters[i];
@@ -141,7 +142,7 @@ Section comparisonSection(const RatesResult& rates, const Comparison& comparison
     if (comparison.variation) {
         section = {Section::Topic::Result, "The models that were compared"};
     }
-    if (const auto details = verdictDetails(comparison, result.dataset.states.labels, pooled); !details.empty()) {
+    if (const auto details = verdictDetails(comparison, result.dataset.states, pooled); !details.empty()) {
         section.blocks.emplace_back(Paragraph{fmt::to_string(fmt::join(details, " "))});
     }
     if (pooled && !result.model) {
@@ -155,7 +156,9 @@ Section comparisonSection(const RatesResult& rates, const Comparison& comparison
         return section;
     }
     if (!comparison.history.speciation.empty()) {
-        section.blocks.emplace_back(stateRatesTable(result, comparison.history));
+        if (!result.dataset.states.empty()) {
+            section.blocks.emplace_back(stateRatesTable(result, comparison.history));
+        }
         if (!comparison.sweep.empty()) {
             section.blocks.emplace_back(verdictSweepTable(comparison, result.dataset.states.labels));
         }

@@ -19,11 +19,16 @@ std::string tipsAndAge(const Dataset& dataset) {
 }
 
 std::string tipsPerState(const TipStates& states) {
+    if (const std::vector<double> values = states.sortedValues(); !values.empty()) {
+        return fmt::format("{} with values from {:.4g} to {:.4g}{}", counted(values.size(), "tip"), values.front(),
+                           values.back(),
+                           states.uncertainCount() == 0 ? "" : fmt::format(", {} unknown", states.uncertainCount()));
+    }
     const std::vector<std::size_t> counts = states.counts();
     std::string text;
     for (int state = 0; state < states.stateCount(); ++state) {
-        text += fmt::format("{}{} in state {}", state == 0 ? "" : ", ", counted(counts[state], "tip"),
-                            states.labels[state]);
+        text += fmt::format("{}{} in {}{}", state == 0 ? "" : ", ", counted(counts[state], "tip"),
+                            states.ranges.empty() ? "state " : "", states.labels[state]);
     }
     return states.uncertainCount() == 0 ? text
                                         : fmt::format("{}, {} unknown or ambiguous", text, states.uncertainCount());
@@ -84,7 +89,7 @@ Section dataSection(const RatesResult& rates, Interface interface) {
             {"Crown ages", fmt::format("{:.4g} to {:.4g} ({})", ages.low, ages.high,
                                        settings.timeUnit.empty() ? "the time unit is not named" : settings.timeUnit)}};
     }
-    if (!dataset.states.empty()) {
+    if (dataset.states.hasTrait()) {
         const std::string source =
             settings.traitFile.empty() ? "the tree's annotations" : settings.traitFile.filename().string();
         rows.push_back(
@@ -112,8 +117,11 @@ Section inspectionSection(const Inspection& inspection, const DataSettings& sett
                                                    counted(join->tipsWithoutRow.size(), "tip"),
                                                    counted(join->rowsWithoutTip.size(), "row"))});
     }
-    if (const TipStates& states = dataset ? dataset->states : inspection.shownStates; !states.empty()) {
-        facts.rows.push_back({"States", tipsPerState(states)});
+    if (const TipStates& states = dataset ? dataset->states : inspection.shownStates; states.hasTrait()) {
+        facts.rows.push_back({states.isMeasured()     ? "Values"
+                              : states.ranges.empty() ? "States"
+                                                      : "Ranges",
+                              tipsPerState(states)});
     }
 
     Section section{Section::Topic::Data, "What was read from " + sourceName(inspection.inputs), {facts}};

@@ -1,4 +1,6 @@
 #include "base/wording.h"
+#include "data/ranges.h"
+#include "io/table.h"
 #include "present/report/documents.h"
 #include "rates/analysis/variation.h"
 #include "rates/analysis/verdict.h"
@@ -32,17 +34,41 @@ std::string preparationMethods(const DataSettings& settings, bool usesTrait) {
     return text;
 }
 
+std::string traitInWords(const Dataset& dataset) {
+    const DataSettings& settings = dataset.settings;
+    const TipStates& trait = dataset.states;
+    if (trait.isMeasured()) {
+        return "a measurement, whose standard error was " + (settings.error.empty() ? "estimated under Brownian motion"
+                                                             : cellNumber(settings.error)
+                                                                 ? "taken to be " + settings.error
+                                                                 : "given for each species");
+    }
+    if (trait.ranges.empty()) {
+        return "states " + listed(trait.labels, trait.labels.size()) +
+               (settings.cuts.empty()
+                    ? ""
+                    : fmt::format(", cut from a measurement at {}", fmt::join(settings.cuts, " and ")));
+    }
+    const auto members = areaMembers(settings);
+    const auto areaOf = [&](int side) {
+        const std::string& label = trait.labels[trait.ranges[side]];
+        return members[side] == std::vector{label}
+                   ? label
+                   : fmt::format("{}, made of {},", label, listed(members[side], members[side].size()));
+    };
+    return fmt::format("each species lives in the area {} or in {} or in both", areaOf(0), areaOf(1));
+}
+
 std::string dataMethods(const RatesResult& rates, const std::string& version) {
     const EstimateResult& result = rates.leading();
     const Dataset& dataset = result.dataset;
     const bool pooled = rates.scope == RatesResult::Scope::Sample;
-    const bool usesTrait = !result.model || result.model->maxStates > 0;
+    const bool usesTrait = !result.model || result.model->usesTrait();
     std::string text =
         fmt::format("Diversification was analysed with Ramify {} on {} of {} species", version,
                     pooled ? counted(rates.analysed(), "dated tree") : "a dated tree", rates.tipsInWords());
     if (usesTrait) {
-        text += fmt::format(", with the trait “{}” (states {})", dataset.traitName,
-                            listed(dataset.states.labels, dataset.states.labels.size()));
+        text += fmt::format(", with the trait “{}” ({})", dataset.traitName, traitInWords(dataset));
     }
     text += '.' + preparationMethods(dataset.settings, usesTrait);
     if (dataset.spreadSplits > 0) {
@@ -95,7 +121,7 @@ std::string ownMethods(const ModelInfo& model) {
 std::string conditioningText(const EstimateResult& result, const EstimateSettings& settings) {
     std::string text =
         settings.survival ? "on the crown age and the survival of both crown lineages" : "on the crown age only";
-    if (result.model && result.model->maxStates == 0) {
+    if (result.model && !result.model->usesTrait()) {
         return text;
     }
     return text + (settings.namesRootState() ? "; the root is in state " + settings.root
@@ -153,7 +179,8 @@ std::string rateMethods(const EstimateResult& result, const ModelInfo& model, co
                : text;
 }
 
-std::string comparisonMethods(const Comparison& comparison, bool pooled) {
+/// The sentences `told` have been given for the model of the rates.
+std::string comparisonMethods(const Comparison& comparison, bool pooled, const std::string& told = {}) {
     std::vector<std::string> titles;
     std::vector<Citation> citations;
     std::string own;
@@ -162,7 +189,9 @@ std::string comparisonMethods(const Comparison& comparison, bool pooled) {
         append(citations, model.info.citations);
         // Of the many models of a tree alone, the best is described, and any that the user set up.
         if (!comparison.variation) {
-            own += ownMethods(model.info);
+            own += own.find(model.info.methods) == std::string::npos && model.info.methods != told
+                       ? ownMethods(model.info)
+                       : "";
         } else if (!model.info.methods.empty() && (titles.size() == 1 || !model.info.options.empty())) {
             own += fmt::format(" The model {} was as follows. {}", model.info.title, model.info.methods);
         }
@@ -177,6 +206,13 @@ std::string comparisonMethods(const Comparison& comparison, bool pooled) {
                             "and differences among lineages by {}{}. These leads were calibrated on simulated trees "
                             "with constant rates.",
                             timeLead, lineageLead, pooled ? ", on 90% of the trees" : "");
+    } else if (comparison.verdict != Comparison::Verdict::Untested && comparison.models[0].info.continuous) {
+        text +=
+            fmt::format(" The trait was also set beside 399 neutral traits on the same tree, which had the independent "
+                        "contrasts of its ranks, each with a random sign. Each was scored by how far splitting rose or "
+                        "peaked with its reconstructed values. To count as supported, an effect had to have p ≤ {} "
+                        "among them, and to lead constant speciation by at least {} AICc units{}.",
+                        mostMeasurementP, leastTraitLead, pooled ? ", on 90% of the trees" : "");
     } else if (comparison.verdict != Comparison::Verdict::Untested) {
         text += fmt::format(
             " The trait was also set beside 399 neutral traits, which were simulated on the same tree from a model "
@@ -185,11 +221,14 @@ std::string comparisonMethods(const Comparison& comparison, bool pooled) {
             "p ≤ {} among them, to lead the best model without one by at least {} AICc units without resting on a "
             "limit of the search, and to rest on at least {} changes{}.",
             mostTraitP, leastTraitLead, fewestReplicates, pooled ? ", on 90% of the trees" : "");
-        if (comparison.test && !std::isnan(comparison.test->q)) {
-            text += fmt::format(
-                " Over all the traits, the false discovery rate was held to {} by the rule of Benjamini and Hochberg.",
-                mostTraitP);
-        }
+        text += comparison.models[0].info.geographic
+                    ? " In that test, a widespread species could count for either area."
+                    : "";
+    }
+    if (comparison.test && !std::isnan(comparison.test->q)) {
+        text += fmt::format(
+            " Over all the traits, the false discovery rate was held to {} by the rule of Benjamini and Hochberg.",
+            mostTraitP);
     }
     return comparison.classification
                ? text + " A neural classifier gave a second opinion, which did not enter the verdict."
@@ -208,7 +247,9 @@ std::string methodsText(const RatesResult& rates, const EstimateSettings& settin
                             "includes the uncertainty of the tree. The pooled estimate is the median of {}.",
                             result.headline == Method::MaximumLikelihood ? "the trees' estimates" : "that mixture");
     }
-    text += result.comparison && !result.isAveraged() ? comparisonMethods(*result.comparison, pooled) : "";
+    text += result.comparison && !result.isAveraged()
+                ? comparisonMethods(*result.comparison, pooled, result.model ? result.model->methods : "")
+                : "";
     if (!result.model) {
         return text + fmt::format(" Likelihoods were conditioned {}.", conditioningText(result, settings));
     }

@@ -87,6 +87,9 @@ Section estimatesSection(const RatesResult& rates, const ModelInfo& model, const
         section.title = fmt::format("Rates, averaged over the models{}", pooled ? " and the sample" : "");
     }
     section.blocks = variationBlocks(rates);
+    if (!result.traitCurve.empty()) {
+        section.blocks.emplace_back(traitCurveFigure(result));
+    }
     append(section.blocks, {intervalFigure(result), estimatesTable(result)});
     section.add(result.notes, view.interface);
     if (pooled) {
@@ -94,7 +97,7 @@ Section estimatesSection(const RatesResult& rates, const ModelInfo& model, const
     } else if (result.posterior) {
         section.blocks.emplace_back(densityFigure(result));
     }
-    if (result.history && model.maxStates > 0) {
+    if (result.history && model.usesTrait()) {
         append(section.blocks, traitHistoryBlocks(result));
     }
     return section;

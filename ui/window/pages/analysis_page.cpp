@@ -26,7 +26,7 @@ AnalysisPage::AnalysisPage(const QString& introduction, const Role& role, StudyD
         const std::string need = role.need();
         button->setEnabled(need.empty() && !role.task.running());
         view->setNeed(need,
-                      study.need().empty() && !study.allTrees() && !study.stateLabels().empty() ? "" : "Go to Data",
+                      study.need().empty() && !study.allTrees() && study.kindOfTrait().hasTrait() ? "" : "Go to Data",
                       [this] { emit pageWanted("Data"); });
     };
     connect(&study, &StudyData::changed, this, refresh);

@@ -22,7 +22,7 @@ ComparePage::ComparePage(Project& project, Exporter& exporter)
     addSampleSettings(project);
     addGroupTitle("Models");
     for (const ModelInfo& entry : modelCatalogue()) {
-        if (entry.maxStates > 0) {
+        if (entry.usesTrait()) {
             auto* box = m_boxes.emplace_back(new QCheckBox(QString::fromStdString(entry.name)));
             box->setObjectName(box->text());
             connect(box, &QCheckBox::clicked, this, &ComparePage::storeModels);
@@ -49,14 +49,14 @@ void ComparePage::refresh() {
         form().setRowVisible(box, std::ranges::count(suitable, name, &ModelInfo::name) > 0);
         box->setChecked(std::ranges::count(m_project.comparedModels(), name) > 0);
     }
-    const std::vector<std::string>& states = m_project.data().stateLabels();
+    const TipStates trait = m_project.data().kindOfTrait();
+    const std::vector<std::string> states = byArea(trait).labels;
     std::vector<std::string> restrictions{"equal-speciation", "equal-extinction"};
     std::ranges::transform(states, std::back_inserter(restrictions),
                            [](const std::string& state) { return "irreversible=" + state; });
     for (std::size_t index = 0; index < m_restricted.size(); ++index) {
         const bool offered = !states.empty() && index < restrictions.size();
-        const std::string name =
-            offered ? defaultModelName(static_cast<int>(states.size())) + ':' + restrictions[index] : "";
+        const std::string name = offered ? defaultModelName(trait) + ':' + restrictions[index] : "";
         QCheckBox& box = *m_restricted[index];
         box.setObjectName(QString::fromStdString(name));
         box.setText(QString::fromStdString(baseModelOf(name) + excerpt(restrictionsInWords(name))).replace('&', "&&"));

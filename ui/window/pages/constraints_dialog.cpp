@@ -73,7 +73,7 @@ Constraints constraintsIn(const std::vector<RuleRow>& rows) {
 
 void askForConstraints(QWidget* parent, Project& project) {
     const Model model =
-        makeModel(project.modelName(), project.data().stateLabels(), {}, project.settings().modelOptions);
+        modelFor(project.modelName(), project.data().kindOfTrait(), {}, project.settings().modelOptions);
     auto* content = new QWidget;
     auto* grid = new QGridLayout(content);
     std::vector<RuleRow> rows;
@@ -92,8 +92,8 @@ void askForConstraints(QWidget* parent, Project& project) {
         parent, "Tie or fix parameters",
         "Tie two parameters to make them equal, or fix one at a value. A rate that is fixed at 0 rules its event out.",
         scrolling(content), [&project, model, rows] {
-            const Model constrained =
-                makeModel(model.name(), model.stateLabels(), constraintsIn(rows), project.settings().modelOptions);
+            const Model constrained = modelFor(model.name(), project.data().kindOfTrait(), constraintsIn(rows),
+                                               project.settings().modelOptions);
             project.editSettings([&](EstimateSettings& settings) { settings.constraints = constrained.constraints(); });
         });
 }

@@ -1,8 +1,11 @@
 #include "window/pages/data_page.h"
 
 #include "base/wording.h"
+#include "data/ranges.h"
 #include "window/pages/data_dialogs.h"
+#include "window/pages/ranges_dialog.h"
 #include "window/pages/sampling_panel.h"
+#include "window/pages/trait_kind_panel.h"
 #include "window/widgets/banner.h"
 #include "window/widgets/controls.h"
 #include "window/widgets/document_view.h"
@@ -98,10 +101,14 @@ void DataPage::addTraitSettings() {
                 settings.traitColumn = column.toStdString();
                 settings.secondTraitColumn.clear();
                 settings.mergedStates.clear();
+                // A column of measurements is read as one, and any other as states.
+                readAsStates(settings);
+                settings.continuous = std::ranges::count(m_study.join()->measuredColumns, settings.traitColumn) > 0;
             });
         }
     });
-    addSetting("States", m_traitColumn, "The column with the trait.");
+    addSetting("Column", m_traitColumn, "The column with the trait.");
+    form().addRow(new TraitKindPanel(m_study));
 
     m_secondTrait = choiceBox("secondTrait");
     connect(m_secondTrait, &QComboBox::activated, this, [this] {
@@ -251,8 +258,9 @@ void DataPage::refreshTrait() {
     std::erase(others, join.traitColumn);
     setChoices(*m_secondTrait, Choices{{"No other trait", ""}} + choicesOf(others),
                QString::fromStdString(settings.secondTraitColumn));
-    form().setRowVisible(m_secondTrait,
-                         !settings.secondTraitColumn.empty() || (!join.traitColumn.empty() && !others.empty()));
+    form().setRowVisible(m_secondTrait, !settings.secondTraitColumn.empty() ||
+                                            (!join.traitColumn.empty() && !others.empty() && !settings.readsRanges() &&
+                                             !settings.readsMeasurements()));
     m_nameColumn->setEnabled(!join.columns.empty());
     m_traitColumn->setEnabled(!traits.empty());
     m_merge->setEnabled(join.unmergedStates.size() > 2 ||
@@ -282,8 +290,14 @@ void DataPage::refreshBanner() {
         m_banner->say(Tone::Fault,
                       errorSentence(obstacle->message.window) + '\n' + errorSentence(obstacle->repair.window), "Repair",
                       [this] { m_study.edit([](DataSettings& edited) { edited.repair = true; }); });
-    } else if (const JoinPreview* join = m_study.join(); obstacle != nullptr && join != nullptr && join->matched > 0 &&
-                                                         join->traitColumn.empty() && join->traitColumns.size() > 1) {
+    } else if (const JoinPreview* join = m_study.join();
+               obstacle != nullptr && join != nullptr && !settings.readsMeasurements() &&
+               !join->measuredColumns.empty() &&
+               (join->traitColumns.empty() || std::ranges::count(join->measuredColumns, join->traitColumn) > 0)) {
+        m_banner->say(Tone::Advice, "The table has measurements rather than states.", "Read as a measurement",
+                      [this] { readAsMeasurement(m_study); });
+    } else if (obstacle != nullptr && join != nullptr && join->matched > 0 && join->traitColumn.empty() &&
+               join->traitColumns.size() > 1) {
         m_banner->say(Tone::Advice, errorSentence(m_study.need()), "Or test all traits",
                       [this] { emit pageWanted("All traits"); });
     } else if (obstacle != nullptr) {
@@ -291,6 +305,12 @@ void DataPage::refreshBanner() {
                       errorSentence(m_study.need()));
     } else if (const std::string doubt = m_study.unitDoubt(); !doubt.empty()) {
         m_banner->say(Tone::Fault, errorSentence(doubt));
+    } else if (m_study.current() && join != nullptr &&
+               looksLikeRanges(join->traitColumn, m_study.reading()->inspection.shownStates)) {
+        m_banner->say(
+            Tone::Warning,
+            "The trait looks like geographic ranges. Until you confirm that, it is analysed as unordered states.",
+            "Confirm ranges…", [this] { askForRanges(this, m_study); });
     } else if (m_study.current() && m_study.sampling() == SamplingSettings()) {
         m_banner->say(Tone::Advice, errorSentence(m_study.need()));
     } else {

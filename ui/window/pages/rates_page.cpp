@@ -134,10 +134,10 @@ void RatesPage::refresh() {
 void RatesPage::refreshModel() {
     const EstimateSettings& settings = m_project.settings();
     QString meaning =
-        m_project.data().stateLabels().empty()
+        !m_project.data().kindOfTrait().hasTrait()
             ? "Tests whether rates changed through time or differ among lineages. Any curve or ages below add their "
               "model to the test."
-            : "Estimates rates for each state, and tests against models in which the trait has no effect.";
+            : "Estimates how rates go with the trait, and tests against models in which the trait has no effect.";
     Choices models{{"Automatic", ""}};
     ModelInfo chosen;
     for (const ModelInfo& entry : m_project.suitableModels()) {

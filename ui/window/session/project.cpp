@@ -12,8 +12,7 @@ namespace ramify {
 namespace {
 
 bool comparesByDefault(const ProjectSettings& settings) {
-    return std::ranges::is_permutation(settings.comparedModels,
-                                       defaultComparison(static_cast<int>(settings.data.stateLabels.size())));
+    return std::ranges::is_permutation(settings.comparedModels, defaultComparison(settings.data.kindOfTrait()));
 }
 
 } // namespace
@@ -134,8 +133,8 @@ void Project::restore(const ProjectState& state) {
     m_data.restore(settings.data);
     // What followData() compares with, so that reading the data changes no setting.
     const DataSettings& data = settings.data.settings;
-    m_stateLabels = settings.data.stateLabels;
-    m_trait = {data.traitFile, data.traitColumn, data.mergedStates};
+    m_kindOfTrait = settings.data.kindOfTrait();
+    m_trait = {data.traitFile, data.traitColumn, data.mergedStates, data.logarithm};
     m_newTrees = false;
     m_settings = settings.rates;
     m_comparedModels = settings.comparedModels;
@@ -214,9 +213,9 @@ void Project::followData() {
         return;
     }
     outdateWhatReadsDifferently();
-    if (m_data.stateLabels() != m_stateLabels) {
-        m_stateLabels = m_data.stateLabels();
-        m_comparedModels = defaultComparison(static_cast<int>(m_stateLabels.size()));
+    if (m_data.kindOfTrait() != m_kindOfTrait) {
+        m_kindOfTrait = m_data.kindOfTrait();
+        m_comparedModels = defaultComparison(m_kindOfTrait);
         const bool modelSuits = std::ranges::count(suitableModels(), m_settings.model, &ModelInfo::name) > 0;
         editSettings([&](EstimateSettings& settings) {
             if (!modelSuits) {
@@ -228,7 +227,7 @@ void Project::followData() {
         forgetAssumptions();
     }
     const DataSettings& data = m_data.settings();
-    if (const Trait trait{data.traitFile, data.traitColumn, data.mergedStates}; trait != m_trait) {
+    if (const Trait trait{data.traitFile, data.traitColumn, data.mergedStates, data.logarithm}; trait != m_trait) {
         m_traitColumns.resize(data.traitFile == std::get<0>(m_trait) ? m_traitColumns.size() : 0);
         m_trait = trait;
         forgetAssumptions();
@@ -284,17 +283,14 @@ void Project::setSampleTrees(std::size_t count) {
 
 std::vector<ModelInfo> Project::suitableModels() const {
     std::vector<ModelInfo> models = modelCatalogue();
-    const auto states = std::ssize(m_stateLabels);
-    std::erase_if(models, [&](const ModelInfo& model) {
-        return model.maxStates > 0 && (states < model.minStates || states > model.maxStates);
-    });
+    std::erase_if(models, [&](const ModelInfo& model) { return !suits(model, m_kindOfTrait); });
     return models;
 }
 
 std::vector<std::string> Project::optionsOfModel(const std::string& model) const {
     std::vector<std::string> options;
     for (const ModelInfo& info : modelCatalogue()) {
-        if (info.name == model || (model.empty() && m_stateLabels.empty())) {
+        if (info.name == model || (model.empty() && !m_kindOfTrait.hasTrait())) {
             append(options, info.options);
         }
     }
@@ -302,7 +298,7 @@ std::vector<std::string> Project::optionsOfModel(const std::string& model) const
 }
 
 std::string Project::modelName() const {
-    return m_settings.model.empty() ? defaultModelName(static_cast<int>(m_stateLabels.size())) : m_settings.model;
+    return m_settings.model.empty() ? defaultModelName(m_kindOfTrait) : m_settings.model;
 }
 
 void Project::runOnData(Task& task) {
@@ -320,7 +316,7 @@ std::string Project::comparisonNeed() const {
     if (m_data.allTrees()) {
         return "Choose one tree to compare models on. For all trees, the Rates page gives the verdict of each.";
     }
-    if ((m_data.dataset() || (m_data.acrossSample() && m_data.obstacle() == nullptr)) && m_stateLabels.empty()) {
+    if ((m_data.dataset() || (m_data.acrossSample() && m_data.obstacle() == nullptr)) && !m_kindOfTrait.hasTrait()) {
         return "This page needs a trait. Open a table with the state of each species. The Rates page compares the "
                "models of a tree alone.";
     }
@@ -338,7 +334,7 @@ std::string Project::traitsNeed() const {
         return "Choose one tree to test the traits on.";
     }
     if (m_data.settings().traitFile.empty() || m_data.join() == nullptr || m_data.join()->traitColumns.size() < 2) {
-        return "Open a table with two or more columns of discrete states.";
+        return "Open a table with two or more columns of states, or of measurements.";
     }
     const SamplingSettings sampling = m_data.sampling();
     if (sampling.fractions.size() + sampling.totalSpecies.size() > 1) {

@@ -97,7 +97,7 @@ signals:
 
 private:
     /// The table, its column and the merged states.
-    using Trait = std::tuple<std::filesystem::path, std::string, std::map<std::string, std::string>>;
+    using Trait = std::tuple<std::filesystem::path, std::string, std::map<std::string, std::string>, bool>;
 
     /// Tied and fixed rates and the root's state are claims about one tree and trait, and do not hold for another.
     void forgetAssumptions();
@@ -139,8 +139,8 @@ private:
     EstimateSettings m_settings;
     std::vector<std::string> m_comparedModels;
     std::vector<std::string> m_traitColumns;
-    /// The states that the settings were chosen for.
-    std::vector<std::string> m_stateLabels;
+    /// The settings were chosen for a trait of this kind.
+    TipStates m_kindOfTrait;
     Trait m_trait;
     bool m_runWhenRead = false;
     /// The tree file has not been read since it was opened.

@@ -24,10 +24,17 @@ struct DataChoices {
     SamplingChoice sampling{};
     /// Those that any sampling by state is for.
     std::vector<std::string> stateLabels{};
+    std::vector<int> ranges{};
+    bool measured = false;
 
+    /// Returns a trait of the kind that was read, which is enough to choose its models and to name their parameters.
+    TipStates kindOfTrait() const {
+        return {
+            stateLabels, {}, ranges, measured ? std::vector<Measurement>{{0, 1}, {1, 1}} : std::vector<Measurement>()};
+    }
     bool operator==(const DataChoices&) const = default;
 
-    RAMIFY_FIELDS(settings, allTrees, sampling, stateLabels)
+    RAMIFY_FIELDS(settings, allTrees, sampling, stateLabels, ranges, measured)
 };
 
 /// What the user has chosen for inferring trees. Numbers are kept as they were typed.

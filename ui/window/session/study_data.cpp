@@ -48,11 +48,25 @@ void replaceTraits(DataSettings& settings, const std::filesystem::path& file) {
     settings.confirmNames = false;
     settings.mergedStates.clear();
     settings.dropUncertain = false;
+    readAsStates(settings);
 }
 
 } // namespace
 
+void readAsStates(DataSettings& settings) {
+    settings.ranges.clear();
+    settings.areas.clear();
+    settings.continuous = settings.logarithm = false;
+    settings.error.clear();
+    settings.cuts.clear();
+}
+
 DataSettings forAnyTrait(DataSettings settings) {
+    const bool continuous = settings.continuous;
+    const bool logarithm = settings.logarithm;
+    readAsStates(settings);
+    settings.continuous = continuous;
+    settings.logarithm = logarithm;
     settings.traitColumn.clear();
     settings.secondTraitColumn.clear();
     settings.mergedStates.clear();
@@ -68,7 +82,7 @@ void StudyData::restore(const DataChoices& choices) {
     m_jobs.cancel(readingTitle);
     replace(choices.settings);
     m_allTrees = choices.allTrees;
-    m_stateLabels = choices.stateLabels;
+    m_trait = choices.kindOfTrait();
     resetSampling(choices.sampling);
     read();
 }
@@ -121,7 +135,7 @@ void StudyData::replace(const DataSettings& settings) {
     m_settings = settings;
     m_allTrees = false;
     m_reading.reset();
-    m_stateLabels.clear();
+    m_trait = {};
     m_current = false;
     resetSampling();
     emit replaced();
@@ -161,10 +175,9 @@ void StudyData::take(const std::shared_ptr<const Reading>& reading) {
     m_reading = reading;
     m_current = true;
     const Inspection& inspection = reading->inspection;
-    const std::vector<std::string>& labels =
-        (inspection.dataset ? inspection.dataset->states : inspection.shownStates).labels;
-    const bool otherStates = labels != m_stateLabels;
-    m_stateLabels = labels;
+    const TipStates& trait = inspection.dataset ? inspection.dataset->states : inspection.shownStates;
+    const bool otherStates = trait.labels != m_trait.labels;
+    m_trait = trait;
     if (m_sampling.tableListsClade ? join() == nullptr || join()->tableSpecies.empty()
                                    : givenPerState(m_sampling) && otherStates) {
         resetSampling();
@@ -181,7 +194,8 @@ void StudyData::edit(const std::function<void(DataSettings&)>& change) {
     const bool otherTaxa = m_settings.treeIndex != before.treeIndex && m_reading && !m_reading->inspection.sameTaxa;
     const bool otherTrait = m_settings.traitColumn != before.traitColumn ||
                             m_settings.secondTraitColumn != before.secondTraitColumn ||
-                            m_settings.mergedStates != before.mergedStates;
+                            m_settings.mergedStates != before.mergedStates || m_settings.areas != before.areas ||
+                            m_settings.cuts != before.cuts;
     if (otherTaxa) {
         m_settings.clade.clear();
         m_settings.droppedTips.clear();

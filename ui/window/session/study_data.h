@@ -6,7 +6,10 @@
 
 namespace ramify {
 
-/// Without the column and the merged states, which hold for one trait only.
+/// Has the trait read as plain states again.
+void readAsStates(DataSettings& settings);
+
+/// Without the column and the other choices that hold for one trait only.
 DataSettings forAnyTrait(DataSettings settings);
 
 /// The open files, the user's choices about them, and what was read from them.
@@ -22,7 +25,9 @@ public:
     /// `guard` is asked before the user's opening of another tree.
     StudyData(JobRunner& jobs, Guard guard);
 
-    DataChoices choices() const { return {m_settings, m_allTrees, m_sampling, m_stateLabels}; }
+    DataChoices choices() const {
+        return {m_settings, m_allTrees, m_sampling, m_trait.labels, m_trait.ranges, m_trait.isMeasured()};
+    }
     void restore(const DataChoices& choices);
 
     /// Tells trees, tables and alignments apart by their content.
@@ -65,7 +70,8 @@ public:
     /// Null without a trait.
     const JoinPreview* join() const;
     /// As last read.
-    const std::vector<std::string>& stateLabels() const { return m_stateLabels; }
+    const std::vector<std::string>& stateLabels() const { return m_trait.labels; }
+    TipStates kindOfTrait() const { return choices().kindOfTrait(); }
 
     /// What must be done before an analysis can run, in words; empty if nothing.
     std::string need() const;
@@ -97,7 +103,7 @@ private:
     bool m_allTrees = false;
     SamplingChoice m_sampling;
     std::shared_ptr<const Reading> m_reading;
-    std::vector<std::string> m_stateLabels;
+    TipStates m_trait;
     bool m_current = false;
     std::string m_error;
 };

@@ -90,6 +90,10 @@ void checkSettings(const ProjectSettings& settings) {
     requireWellFormed(std::ranges::none_of(settings.data.sampling.typed.clades,
                                            [](const CladeFraction& clade) { return clade.tips.empty(); }),
                       "a clade without tips");
+    const std::vector<int>& ranges = settings.data.ranges;
+    requireWellFormed(ranges.empty() || (settings.data.stateLabels.size() == 3 &&
+                                         std::ranges::is_permutation(ranges, std::array{0, 1, 2})),
+                      "impossible ranges");
     if (const std::optional<AgePrior>& age = settings.inference.clock.rootAge) {
         age->check();
     }

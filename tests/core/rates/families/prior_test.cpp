@@ -14,14 +14,14 @@ private slots:
             if (!entry.standsAlone) {
                 continue;
             }
-            const Model model = makeModel(entry.name, entry.maxStates > 2 ? std::vector<std::string>{"a", "b", "c"}
+            const Model model = makeModel(entry.name, entry.maxStates > 2 ? std::vector<std::string>{"A", "AB", "B"}
                                                                           : std::vector<std::string>{"a", "b"});
             VERIFY_CONTAINS(model.prior()->description(), "time scale is free");
             for (int draw = 0; draw < 200; ++draw) {
                 const Rates process = test::ratesOf(model, model.prior()->draw(random));
                 double logs = 0;
                 for (const double rate : process.speciation) {
-                    logs += std::log(rate);
+                    logs += rate > 0 ? std::log(rate) : 0;
                 }
                 VERIFY_NEAR(logs, 0, 1e-12);
                 QVERIFY(growthRate(process) > 0);

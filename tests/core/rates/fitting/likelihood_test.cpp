@@ -40,7 +40,12 @@ struct RandomCase {
     RandomCase(std::uint64_t seed, int mostTips)
         : random(seed), tree(randomTree(2 + static_cast<int>(random.below(mostTips - 1)), random)),
           entry(randomTraitModel(random)) {
-        const std::size_t count = 2 + random.below(std::min(entry.maxStates - 1, seed % 10 == 0 ? 7 : 3));
+        const std::size_t count =
+            entry.minStates + random.below(std::min(entry.maxStates - entry.minStates + 1, seed % 10 == 0 ? 7 : 3));
+        if (entry.geographic) {
+            states.ranges = {0, 1, 2};
+            random.shuffle(states.ranges);
+        }
         const bool byState = random.uniform() < 0.5;
         for (std::size_t state = 0; state < count; ++state) {
             states.labels.emplace_back(1, static_cast<char>('a' + state));
@@ -54,9 +59,7 @@ struct RandomCase {
                         random.uniform() < 0.7};
     }
 
-    Likelihood likelihood() const {
-        return {tree, states, makeModel(entry.name, states.labels), sampling, conditioning};
-    }
+    Likelihood likelihood() const { return {tree, states, modelFor(entry.name, states), sampling, conditioning}; }
 
     /// Rates up to `fastest`, over five powers of ten, and extinction now and then 0.
     std::vector<double> valuesFor(const Model& model, double fastest) {
@@ -219,13 +222,13 @@ private slots:
                                                         each.conditioning, node, state));
             }
             const double sum = std::accumulate(held.begin(), held.end(), 0.0);
+            double speciation = 0;
             for (int state = 0; state < process.stateCount(); ++state) {
+                speciation += held[state] / sum * process.totalSpeciation(state);
                 VERIFY_NEAR(probabilities[node * process.stateCount() + state], held[state] / sum, 1e-6);
             }
             VERIFY_NEAR(likelihood.history(values).speciation[node] * each.tree.crownAge(),
-                        std::inner_product(held.begin(), held.end(), process.speciation.begin(), 0.0) / sum *
-                            each.tree.crownAge(),
-                        1e-5);
+                        speciation * each.tree.crownAge(), 1e-5);
         }
     }
 

@@ -154,11 +154,13 @@ private slots:
     }
 
     void worksForEveryModel() {
-        const Dataset data = test::bisseDataset(50, 3);
         for (const ModelInfo& entry : modelCatalogue()) {
             if (!entry.options.empty()) {
                 continue;
             }
+            const Dataset data = entry.continuous   ? test::measuredDataset(30, 3)
+                                 : entry.geographic ? test::rangeDataset(50, 3)
+                                                    : test::bisseDataset(50, 3);
             const Posterior posterior = posteriorOf(test::likelihoodOf(data, entry.name));
             QVERIFY2(posterior.effectiveSampleSize > 500, entry.name.c_str());
             for (const Marginal& marginal : posterior.marginals) {

@@ -42,9 +42,30 @@ inline Dataset bisseDataset(int tips, std::uint64_t seed) {
     return grownDataset(twoStateModel("bisse"), {1, 0.5, 0.3, 0.2, 0.08, 0.05}, tips, seed);
 }
 
+inline Dataset rangeDataset(int tips, std::uint64_t seed,
+                            const std::vector<double>& rates = {1, 0.5, 0.5, 0.2, 0.1, 0.3, 0.2}) {
+    Dataset data = grownDataset(makeModel("geosse", {"A", "AB", "B"}), rates, tips, seed);
+    data.states.ranges = {0, 2, 1};
+    return data;
+}
+
+/// The trait follows Brownian motion at a rate of 1 on a tree of pure birth at a rate of 1.
+inline Dataset measuredDataset(int tips, std::uint64_t seed, double error = 0.2) {
+    Dataset data = grownDataset(makeModel("bd", {}), {1, 0}, tips, seed);
+    Random random(seed, 1);
+    std::vector<double> values(data.tree.nodeCount());
+    for (NodeId node = data.tree.root() - 1; node >= 0; --node) {
+        values[node] = values[data.tree.parent(node)] + std::sqrt(data.tree.branchLength(node)) * random.normal();
+    }
+    for (NodeId tip = 0; tip < tips; ++tip) {
+        data.states.measurements.push_back({values[tip] + error * random.normal(), error});
+    }
+    return data;
+}
+
 inline Likelihood likelihoodOf(const Dataset& dataset, const std::string& model, double sampling = 1,
                                const Constraints& constraints = {}) {
-    return {dataset.tree, dataset.states, makeModel(model, dataset.states.labels, constraints), {sampling}};
+    return {dataset.tree, dataset.states, modelFor(model, dataset.states, constraints), {sampling}};
 }
 
 /// The two states swap their names, and ages are multiplied by `stretch`.

@@ -38,6 +38,11 @@ double followBranch(Lineage& lineage, double length, const Rates& process) {
                 slope[size + from] += process.transition(from, to) * (now[size + to] - now[size + from]);
             }
         }
+        for (const auto& [parent, first, second, rate] : process.splits) {
+            slope[parent] += rate * (now[first] * now[second] - now[parent]);
+            slope[size + parent] +=
+                rate * (now[size + first] * now[second] + now[size + second] * now[first] - now[size + parent]);
+        }
     };
     // In pieces that are too short for D to underflow.
     const double fastest = std::ranges::max(process.speciation) + std::ranges::max(process.extinction);
@@ -71,6 +76,13 @@ double slowLoglik(const DatedTree& tree, const std::vector<StateSet>& tips, cons
                 lineage[state] = lineages[left][state];
                 lineage[size + state] =
                     process.speciation[state] * lineages[left][size + state] * lineages[right][size + state];
+                for (const auto& [parent, first, second, rate] : process.splits) {
+                    lineage[size + state] += parent != state
+                                                 ? 0
+                                                 : rate / 2 *
+                                                       (lineages[left][size + first] * lineages[right][size + second] +
+                                                        lineages[left][size + second] * lineages[right][size + first]);
+                }
             }
             lineage[size + state] *= node == heldNode && state != heldState ? 0 : 1;
         }
@@ -89,7 +101,11 @@ double slowLoglik(const DatedTree& tree, const std::vector<StateSet>& tips, cons
             weight = 0;
         }
         likelihood += weight * root[size + state];
-        divisor += weight * (conditioning.survival ? process.speciation[state] * std::pow(1 - root[state], 2) : 1);
+        double survival = process.speciation[state] * std::pow(1 - root[state], 2);
+        for (const auto& [parent, first, second, rate] : process.splits) {
+            survival += parent == state ? rate * (1 - root[first]) * (1 - root[second]) : 0;
+        }
+        divisor += weight * (conditioning.survival ? survival : 1);
     }
     return logScale + std::log(likelihood / divisor);
 }

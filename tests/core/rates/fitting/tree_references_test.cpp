@@ -1,45 +1,25 @@
 #include "base/files.h"
 #include "data/sampling.h"
-#include "io/table.h"
 #include "io/words.h"
 #include "numeric/optimiser.h"
 #include "numeric/statistics.h"
 #include "rates/fitting/fit.h"
 #include "rates/process/class_kernel.h"
+#include "reference_rows.h"
 #include "samples.h"
 
 using namespace ramify;
+using test::pairsIn;
+using test::Row;
+using test::rowsOf;
 
 class TreeReferencesTest : public QObject {
     Q_OBJECT
-
-    using Row = std::map<std::string, std::string>;
 
     struct Case {
         Likelihood likelihood;
         std::vector<double> values;
     };
-
-    static std::vector<Row> rowsOf(const std::string& name) {
-        const Table table = parseDelimited(loadText(test::referenceData("models") / name, {}), '\t', {});
-        std::vector<Row> rows(table.rows.size() - 1);
-        for (std::size_t row = 0; row < rows.size(); ++row) {
-            for (std::size_t column = 0; column < table.rows[0].cells.size(); ++column) {
-                rows[row][table.rows[0].cells[column]] = table.rows[row + 1].cell(column);
-            }
-        }
-        return rows;
-    }
-
-    static Row pairsIn(std::string_view text) {
-        Row pairs;
-        for (const std::string_view pair : splitAt(text, ", ")) {
-            if (const auto sides = splitAt(pair, "="); sides.size() == 2) {
-                pairs[std::string(sides[0])] = sides[1];
-            }
-        }
-        return pairs;
-    }
 
     static Dataset datasetNamed(const std::string& name) {
         DataSettings settings;
@@ -54,7 +34,7 @@ class TreeReferencesTest : public QObject {
         Row sampling = pairsIn(row["sampling"]);
         name += name == "misse" ? std::to_string(given.size() / 2) : "";
         if (std::ranges::count(modelCatalogue(), name, &ModelInfo::name) == 0 || name == "shifts" ||
-            modelInfo(name).maxStates > 0 || (sampling.contains("missing") && sampling["missing"] != "0")) {
+            modelInfo(name).usesTrait() || (sampling.contains("missing") && sampling["missing"] != "0")) {
             return std::nullopt;
         }
         ModelOptions options{{"curve", name == "environment" ? m_scratch / "curve" : ""}};

@@ -1,0 +1,121 @@
+#include "window/pages/trait_kind_panel.h"
+
+#include "window/pages/ranges_dialog.h"
+#include "window/widgets/controls.h"
+#include "window/widgets/message_box.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QRegularExpression>
+
+namespace ramify {
+
+void readAsMeasurement(StudyData& study) {
+    study.edit([&](DataSettings& settings) {
+        readAsStates(settings);
+        settings.continuous = true;
+        settings.mergedStates.clear();
+        settings.secondTraitColumn.clear();
+        if (const JoinPreview* join = study.join();
+            join != nullptr && !join->measuredColumns.empty() &&
+            std::ranges::count(join->measuredColumns, settings.traitColumn) == 0) {
+            settings.traitColumn.clear();
+        }
+    });
+}
+
+TraitKindPanel::TraitKindPanel(StudyData& study)
+    : m_study(study), m_form(new QFormLayout(this)), m_kind(choiceBox("traitKind")),
+      m_ranges(actionButton("Ranges…", "ranges", [this] { askForRanges(this, m_study); })),
+      m_logarithm(new QCheckBox("Take logarithms")), m_error(choiceBox("measurementError")), m_cuts(new QLineEdit) {
+    m_form->setContentsMargins({});
+    const auto add = [this](const QString& label, QWidget* field, const QString& tip) {
+        field->setToolTip(plainTip(tip));
+        label.isEmpty() ? m_form->addRow(field) : m_form->addRow(label, field);
+    };
+    add("Kind of trait", m_kind,
+        "States have no order. A range is one of two areas, or both. A measurement is a number, such as a mass.");
+    add({}, m_ranges, "Say which label is which area, or group the areas into two.");
+    add({}, m_logarithm,
+        "Sizes and masses usually change by proportions, and so suit the models better as logarithms.");
+    add("Error", m_error,
+        "The standard error of each species' value: a column, or one number on the scale that is analysed. Left empty, "
+        "it is estimated.");
+    add("Cut into states", m_cuts,
+        "Optional: values of the column at which to cut it into states, with spaces between them.");
+    m_logarithm->setObjectName("logarithm");
+    m_error->setEditable(true);
+    m_error->setInsertPolicy(QComboBox::NoInsert);
+    m_error->setCompleter(nullptr);
+    m_error->lineEdit()->setPlaceholderText("Estimated");
+    m_cuts->setObjectName("cuts");
+    m_cuts->setPlaceholderText("Not cut");
+
+    const auto storeError = [this] {
+        m_study.edit([&](DataSettings& settings) {
+            settings.error = settings.continuous ? m_error->currentText().trimmed().toStdString() : "";
+        });
+    };
+    connect(m_kind, &QComboBox::activated, this, [this] { chooseKind(chosenValue(*m_kind)); });
+    connect(m_logarithm, &QCheckBox::clicked, this,
+            [this](bool on) { m_study.edit([&](DataSettings& settings) { settings.logarithm = on; }); });
+    connect(m_error, &QComboBox::activated, this, storeError);
+    connect(m_error->lineEdit(), &QLineEdit::editingFinished, this, storeError);
+    connect(m_cuts, &QLineEdit::editingFinished, this, &TraitKindPanel::storeCuts);
+    connect(&study, &StudyData::changed, this, &TraitKindPanel::refresh);
+    refresh();
+}
+
+// Ranges count only once the dialog has confirmed their labels.
+void TraitKindPanel::chooseKind(const std::string& kind) {
+    if (kind == "states") {
+        m_study.edit(readAsStates);
+    } else if (kind == "ranges") {
+        askForRanges(this, m_study);
+    } else if (!m_study.settings().continuous) {
+        readAsMeasurement(m_study);
+    }
+    refresh();
+}
+
+void TraitKindPanel::storeCuts() {
+    std::vector<double> cuts;
+    for (const QString& word : m_cuts->text().split(QRegularExpression(R"([;,]?\s+|;)"), Qt::SkipEmptyParts)) {
+        if (!typedNumber(word)) {
+            m_cuts->clear();
+            tellFault(this, "Cut into states", "Give numbers with a point for decimals, and spaces between them.");
+            return;
+        }
+        cuts.push_back(typedNumber(word).value_or(0));
+    }
+    m_study.edit([&](DataSettings& settings) { settings.cuts = settings.continuous ? cuts : std::vector<double>(); });
+}
+
+void TraitKindPanel::refresh() {
+    const DataSettings& settings = m_study.settings();
+    const JoinPreview* join = m_study.join();
+    setChoices(*m_kind, {{"States", "states"}, {"Geographic ranges", "ranges"}, {"A measurement", "measurement"}},
+               settings.readsRanges()         ? "ranges"
+               : settings.readsMeasurements() ? "measurement"
+                                              : "states");
+    setEnabled(join != nullptr);
+    m_form->setRowVisible(m_ranges, settings.readsRanges());
+    m_form->setRowVisible(m_logarithm, settings.continuous && settings.cuts.empty());
+    m_form->setRowVisible(m_error, settings.continuous && settings.cuts.empty());
+    m_form->setRowVisible(m_cuts, settings.readsMeasurements());
+    m_logarithm->setChecked(settings.logarithm);
+    if (m_study.current() && join != nullptr && std::exchange(m_shown, settings) != settings) {
+        std::vector<std::string> columns = join->columns;
+        std::erase_if(columns, [&](const std::string& column) {
+            return column == join->nameColumn || column == join->traitColumn;
+        });
+        setChoices(*m_error, choicesOf(columns), {});
+        m_error->setEditText(QString::fromStdString(settings.error));
+        m_cuts->setText(QString::fromStdString(fmt::to_string(fmt::join(settings.cuts, " "))));
+    }
+}
+
+} // namespace ramify

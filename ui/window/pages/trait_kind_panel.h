@@ -1,0 +1,39 @@
+#pragma once
+
+#include "window/session/study_data.h"
+
+#include <QWidget>
+
+class QCheckBox;
+class QComboBox;
+class QFormLayout;
+class QLineEdit;
+class QPushButton;
+
+namespace ramify {
+
+/// Says whether the trait is states, geographic ranges or a measurement, with the choices that each kind has.
+class TraitKindPanel : public QWidget {
+public:
+    explicit TraitKindPanel(StudyData& study);
+
+private:
+    void chooseKind(const std::string& kind);
+    void storeCuts();
+    void refresh();
+
+    StudyData& m_study;
+    QFormLayout* m_form;
+    QComboBox* m_kind;
+    QPushButton* m_ranges;
+    QCheckBox* m_logarithm;
+    QComboBox* m_error;
+    QLineEdit* m_cuts;
+    /// The fields that are typed in show these settings, and are left alone until those change.
+    DataSettings m_shown;
+};
+
+/// Has the trait read as a measurement, from the one column that fits if the chosen one does not.
+void readAsMeasurement(StudyData& study);
+
+} // namespace ramify
