@@ -42,10 +42,12 @@ Notation notationOf(std::span<const std::string_view> cells) {
     }
     // Codes such as AF and EU are words, since no range is one of their letters.
     const auto isCapitals = [](std::string_view cell) {
-        return std::ranges::none_of(
-            cell, [](unsigned char c) { return std::islower(c) != 0 || std::isdigit(c) != 0 || c > 127; });
+        return cell.size() == 1 || std::ranges::none_of(cell, [](unsigned char c) {
+                   return std::islower(c) != 0 || std::isdigit(c) != 0 || c > 127;
+               });
     };
-    const bool single = std::ranges::count(known, 1U, &std::string_view::size) > 0;
+    const bool single =
+        std::ranges::any_of(known, [](std::string_view cell) { return cell.size() == 1 && !hasDigit(cell); });
     return single && std::ranges::all_of(known, isCapitals) ? Notation::Letters : Notation::Words;
 }
 

@@ -54,11 +54,14 @@ private slots:
         user.drop({user.file("tree", "(((a:1,b:1):1,c:2):1,(d:1,e:1):2);"),
                    user.file("table", "species,mass\na,1.5\nb,2.5\nc,9\nd,20\ne,31\n")});
         user.click("remedy");
+        user.wait();
         VERIFY_CONTAINS(user.text(), "5 tips with values from 1.5 to 31");
         QCOMPARE(user.project.modelName(), "quasse-linear");
         user.click("logarithm");
+        user.wait();
         VERIFY_CONTAINS(user.text(), "from 0.4055 to 3.434");
         user.type("cuts", "5");
+        user.wait();
         VERIFY_CONTAINS(user.text(), "3 tips in state high");
     }
 
@@ -120,7 +123,7 @@ private slots:
         user.drop({user.file("b", "species,habit,diet\nZorvia alba,herb,x\nZorvia nigra,shrub,y\nBrantix rex,tree,x\n"
                                   "Brantix vagus,herb,y\nUlmoxa velax,tree,x\nZorvia rubra,herb,x\n"),
                    user.file("a", fiveTips)});
-        VERIFY_CONTAINS(user.text(), "Choose one (States).");
+        VERIFY_CONTAINS(user.text(), "Choose one (Column).");
         user.choose("traitColumn", "habit");
         user.wait();
         VERIFY_CONTAINS(user.text(), "4 matched, 1 tip without a row, 2 rows without a tip");

@@ -1,6 +1,7 @@
 #include "rates/process/survival_grid.h"
 
 #include <Eigen/Core>
+#include <boost/range/iterator_range_core.hpp>
 
 #include <numbers>
 
@@ -10,11 +11,12 @@ namespace {
 /// Takes a backward Euler step, as one recursive filter in each direction. The variance is in squared columns.
 void smooth(std::span<double> values, double variance) {
     const double kept = variance / (variance + 1 + std::sqrt(2 * variance + 1));
-    for (std::size_t place = 1; place < values.size(); ++place) {
-        values[place] = (1 - kept) * values[place] + kept * values[place - 1];
+    double carried = values.front();
+    for (double& value : values) {
+        value = carried = (1 - kept) * value + kept * carried;
     }
-    for (std::size_t place = values.size() - 1; place > 0; --place) {
-        values[place - 1] = (1 - kept) * values[place - 1] + kept * values[place];
+    for (double& value : boost::make_iterator_range(values.rbegin(), values.rend())) {
+        value = carried = (1 - kept) * value + kept * carried;
     }
 }
 

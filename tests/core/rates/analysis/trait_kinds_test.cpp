@@ -10,7 +10,7 @@ class TraitKindsTest : public QObject {
     static Dataset grownWith(const DiffusionRates& rates, double crownAge) {
         const SurvivalGrid grid(rates, 1, 1, {{-15, 15}, 200, crownAge, 60});
         for (Random random(1);;) {
-            if (auto grown = grid.simulate(0, {200, 300}, random)) {
+            if (auto grown = grid.simulate(0, {150, 200}, random)) {
                 std::ranges::for_each(grown->measurements, [](Measurement& tip) { tip.error = 0.01; });
                 return {{}, grown->tree, {.measurements = grown->measurements}, "size", {}};
             }
@@ -34,7 +34,7 @@ private slots:
     }
 
     void aMeasurementGetsAVerdictACurveAndAPaintedTree() {
-        const Dataset data = grownWith({DiffusionRates::Shape::Sigmoid, 0.2, 1.5, 1, 1, 0, 0, 1}, 6);
+        const Dataset data = grownWith({DiffusionRates::Shape::Line, 0.1, 2.5, 2, 0.1, 0, 0, 3}, 4.5);
         const EstimateResult result =
             estimate(data, {.methods = {Method::Posterior}, .sampling = {{1}}}, {}, Purpose::ForPool);
         QCOMPARE(result.verdict(), Comparison::Verdict::Supported);

@@ -89,7 +89,7 @@ private slots:
         const auto refusal = [](const char* name, const std::vector<std::string>& states, const Constraints& given) {
             return test::refusalOf([&] { makeModel(name, states, given); });
         };
-        VERIFY_CONTAINS(refusal("geosse", {}, {}), "choose one of bd, ");
+        VERIFY_CONTAINS(refusal("no-such-model", {}, {}), "choose one of bd, ");
         VERIFY_CONTAINS(refusal("bisse", {}, {}), "needs a trait");
         VERIFY_CONTAINS(refusal("bisse", {"a", "b", "c"}, {}), "choose the model musse");
         VERIFY_CONTAINS(refusal("bd", {}, {{{"lambda", "mu"}}, {}}), "different kinds");

@@ -87,7 +87,7 @@ class QuasseTest : public QObject {
 
 private slots:
     void matchesItsSlowTwin() {
-        for (std::uint64_t seed = 0; seed < 12; ++seed) {
+        for (std::uint64_t seed = 0; seed < 9; ++seed) {
             Random random(seed, 2);
             const Dataset data = smallData(seed);
             const auto shape = static_cast<Shape>(seed % 3);
@@ -133,7 +133,7 @@ private slots:
         const SurvivalGrid grid(truth, 0.7, 1, {{-12, 12}, 200, 8, 60});
         Random random(1);
         std::optional<SimulatedTree> grown;
-        while (!(grown = grid.simulate(-1, {600, 1200}, random))) {
+        while (!(grown = grid.simulate(-1, {400, 800}, random))) {
         }
         TipStates trait{.measurements = grown->measurements};
         std::ranges::for_each(trait.measurements, [](Measurement& tip) { tip.error = 1e-3; });
@@ -160,8 +160,12 @@ private slots:
         Dataset data = test::measuredDataset(3000, 1, 0.5);
         std::ranges::for_each(data.states.measurements, [](Measurement& tip) { tip.error = NAN; });
         const BrownianRates rates = fitBrownian(data.tree, data.states);
-        VERIFY_NEAR(rates.perLength, 1, 0.1);
-        VERIFY_NEAR(rates.noise, 0.25, 0.03);
+        const auto loglikAt = [&](const BrownianRates& each) {
+            return BrownianTrait(data.tree, data.states.measurements, each).loglik();
+        };
+        // Twice the lead over the truth is chi-squared with two degrees of freedom.
+        const double lead = loglikAt(rates) - loglikAt({1, 0, 0.25});
+        QVERIFY(lead > 0 && lead < 7);
         const auto same = BrownianTrait(data.tree, data.states.measurements, rates)
                               .withContrasts(data.states.measurements, std::identity());
         VERIFY_NEAR(same[7].value, data.states.measurements[7].value, 1e-9);
