@@ -2,6 +2,7 @@
 #include "base/wording.h"
 #include "command.h"
 #include "data/inspection.h"
+#include "data/ranges.h"
 #include "rates/analysis/request.h"
 #include "terminal.h"
 
@@ -55,13 +56,16 @@ void printInspection(const Inspection& inspection, const DataSettings& settings)
     }
     if (const auto& join = inspection.join; join && !join->traitColumn.empty()) {
         rows.push_back({"Trait", excerpt(join->traitColumn)});
+        if (looksLikeRanges(join->traitColumn, tips.states)) {
+            printNotes({rangesAdvice(tips.states)});
+        }
         rows.push_back({"Matched", counted(join->matched, "tip")});
         const auto counts = tips.states.counts();
         for (std::size_t state = 0; state < counts.size(); ++state) {
             rows.push_back({"State " + excerpt(tips.states.labels[state]), counted(counts[state], "tip")});
         }
         if (const std::vector<double> values = tips.states.sortedValues(); !values.empty()) {
-            rows.push_back({"Values", fmt::format("{:.4g} to {:.4g}", values.front(), values.back())});
+            rows.push_back({"Values", roughValue(values.front()) + " to " + roughValue(values.back())});
         }
         rows.push_back({"Uncertain", counted(tips.states.uncertainCount(), "tip")});
         if (!join->impliedSampling.empty()) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace ramify {
 
@@ -11,6 +12,11 @@ std::string counted(std::size_t count, std::string_view one, std::string_view ma
         return fmt::format("{} {}", count, count == 1 ? one : many);
     }
     return fmt::format("{} {}s", count, one);
+}
+
+std::string roughValue(double value) {
+    const double unit = std::pow(10, std::floor(std::log10(std::abs(value) + 1e-300)) - 2);
+    return fmt::format("{:g}", std::round(value / unit) * unit);
 }
 
 std::string excerpt(std::string_view text) {

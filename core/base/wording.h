@@ -10,6 +10,9 @@ namespace ramify {
 /// The result reads "1 tip" or "3 tips"; `many` is needed where adding an s will not do.
 std::string counted(std::size_t count, std::string_view one, std::string_view many = {});
 
+/// The value of a trait keeps three digits, and is written out up to a million.
+std::string roughValue(double value);
+
 /// A piece of the user's text, cut short where it would swamp a message.
 std::string excerpt(std::string_view text);
 

@@ -1,6 +1,7 @@
 #include "data/inspection.h"
 
 #include "data/preparation.h"
+#include "data/ranges.h"
 #include "io/file_format.h"
 #include "io/nexus_matrix.h"
 #include "io/remedies.h"
@@ -213,6 +214,7 @@ nlohmann::ordered_json toJson(const Inspection& inspection) {
         json.update(joinJson(*inspection.join));
     }
     json["notes"] = inspection.notes;
+    json["looks_like_ranges"] = inspection.join && looksLikeRanges(inspection.join->traitColumn, tips.states);
     json["ready"] = inspection.dataset.has_value();
     return json;
 }

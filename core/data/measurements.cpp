@@ -55,11 +55,16 @@ std::vector<double> numbersIn(std::span<const SpeciesCells> species, std::size_t
     std::vector<double> numbers;
     std::vector<std::string> words;
     std::set<std::string> codes;
+    // Among longitudes, -99 is a value and not a code.
+    double lowest = 0;
+    for (const SpeciesCells& each : species) {
+        lowest =
+            std::min(lowest, isUnknownState(each.cells[column]) ? 0 : measurementIn(each.cells[column]).value_or(0));
+    }
     for (const auto& [name, cells, analysed] : species) {
         const std::string_view cell = cells[column];
         const std::optional<double> number = measurementIn(cell);
-        // A negative number with three decimals is a value here, though among states it could be -9,999.
-        const bool unknown = isUnknownState(cell) && !(number && std::abs(*number) < 10);
+        const bool unknown = isUnknownState(cell) && !(number && *number >= 2 * lowest);
         numbers.push_back(unknown ? NAN : number.value_or(NAN));
         if (analysed && unknown && number) {
             codes.emplace(cell);
@@ -77,9 +82,9 @@ std::vector<double> numbersIn(std::span<const SpeciesCells> species, std::size_t
     return numbers;
 }
 
-/// One slip of a unit or a decimal point can set the rate of diffusion for the whole tree.
-void noteOutliers(const Dataset& dataset, const BrownianRates& rates, Notes& notes) {
-    constexpr double farOut = 6;
+/// Names the tips that lie over `farOut` usual deviations from their relatives, the furthest first. One slip of a unit
+/// or a decimal point can set the rate of diffusion for the whole tree.
+std::vector<std::string> outliersOf(const Dataset& dataset, const BrownianRates& rates, double farOut) {
     const DatedTree& tree = dataset.tree;
     const BrownianTrait trait(tree, dataset.states.measurements, rates);
     std::vector<std::pair<double, NodeId>> scores;
@@ -93,14 +98,33 @@ void noteOutliers(const Dataset& dataset, const BrownianRates& rates, Notes& not
     const double usual = std::max(0.5, scores[scores.size() / 2].first / 0.6745);
     std::vector<std::string> tips;
     for (const auto& [score, tip] : scores) {
-        if (score > farOut * usual) {
-            tips.push_back(fmt::format("{} ({:.4g})", tree.label(tip), dataset.states.measurements[tip].value));
+        if (const double value = dataset.states.measurements[tip].value; score > farOut * usual) {
+            tips.push_back(fmt::format("{} ({})", tree.label(tip),
+                                       roughValue(dataset.settings.logarithm ? std::exp(value) : value)));
         }
     }
-    if (!tips.empty()) {
-        notes.push_back(say("The value of {} lies too far from those of the nearest relatives for one rate of "
-                            "diffusion to hold it. Check for a slip, or give a larger error{}.",
-                            listed(tips, 8), remedy::error));
+    return tips;
+}
+
+/// The values are sorted, and `spread` is their standard deviation.
+void refuseWhatCannotDiffuse(const Dataset& dataset, const std::vector<double>& values, double spread) {
+    const std::string name = excerpt(dataset.traitName);
+    const double median = values[values.size() / 2];
+    if (const auto same = std::ranges::count(values, median); 2 * same > std::ssize(values)) {
+        throw InputError(
+            say("{} of the {} values of {} are {}, which no diffusion would give. Cut the trait into states{}.", same,
+                values.size(), name, roughValue(median), remedy::cut));
+    }
+    if (5 * values.size() < dataset.states.measurements.size()) {
+        throw InputError(
+            say("only {} of the {} tips have a value of {}, too few to follow it along the tree. Drop the others{}.",
+                values.size(), dataset.tree.tipCount(), name, Setting{"drop-unknown", "Drop tips of uncertain state"}));
+    }
+    const auto swamped = [&](const Measurement& tip) { return tip.isKnown() && tip.error > spread; };
+    if (2 * std::ranges::count_if(dataset.states.measurements, swamped) > std::ssize(values)) {
+        throw InputError(say(
+            "the error{} is larger than the standard deviation of {} among the species, which is {}. Check its unit.",
+            remedy::error, name, roughValue(spread)));
     }
 }
 
@@ -114,7 +138,7 @@ std::vector<Measurement> readMeasurements(std::span<const SpeciesCells> species,
     if (ownErrors) {
         errors = numbersIn(species, 1, "the errors", notes);
     }
-    const bool logs = settings.logarithm && settings.cuts.empty();
+    const bool logs = settings.logarithm;
     std::vector<std::string> notPositive;
     std::vector<Measurement> measurements;
     for (const SpeciesCells& each : species) {
@@ -167,6 +191,8 @@ CodedStates cutIntoStates(std::span<const Measurement> values, const DataSetting
 }
 
 void settleMeasurements(Dataset& dataset, Notes& notes) {
+    // Brownian motion gains about the trait's variance over the crown age, and here this many times that.
+    constexpr double fastestDiffusion = 30;
     const std::vector<double> values = dataset.states.sortedValues();
     if (const std::set distinct(values.begin(), values.end()); distinct.size() < 3) {
         throw InputError(
@@ -183,6 +209,7 @@ void settleMeasurements(Dataset& dataset, Notes& notes) {
             say("the values of {} differ by about {:.1g}. Give them in another unit, or take logarithms{}.",
                 excerpt(dataset.traitName), spread, remedy::logarithm));
     }
+    refuseWhatCannotDiffuse(dataset, values, spread);
     // Without any error, sister tips of age 0 would have to be equal.
     std::vector<Measurement>& tips = dataset.states.measurements;
     for (Measurement& tip : tips) {
@@ -198,15 +225,30 @@ void settleMeasurements(Dataset& dataset, Notes& notes) {
     }
     if (estimated > 0) {
         notes.push_back(say("No measurement error was given{} for {}, so it was estimated under Brownian motion: a "
-                            "standard deviation of {:.2g}, beside the trait's {:.2g}.",
-                            remedy::error, counted(estimated, "tip"), std::sqrt(rates.noise), spread));
+                            "standard deviation of {}, beside the trait's {}.",
+                            remedy::error, counted(estimated, "tip"), roughValue(std::sqrt(rates.noise)),
+                            roughValue(spread)));
     }
-    noteOutliers(dataset, rates, notes);
+    if (dataset.states.isMostlyError()) {
+        notes.emplace_back(
+            "Over half of the trait's variance is error, or is not shared among relatives. So its ancestral values are "
+            "nearly unknown, and by default no curve but a straight line is fitted.");
+    }
+    if (rates.perLength * dataset.tree.crownAge() > fastestDiffusion * spread * spread) {
+        throw InputError(say("close relatives differ so much in {}, above all {}, that no grid can hold the rate of "
+                             "diffusion. Check their values, or give a larger error{}, or none to have it estimated.",
+                             excerpt(dataset.traitName), listed(outliersOf(dataset, rates, 1), 3), remedy::error));
+    }
+    if (const std::vector<std::string> outliers = outliersOf(dataset, rates, 6); !outliers.empty()) {
+        notes.push_back(say("One rate of diffusion can hardly explain how far {} {} from the nearest relatives. Check "
+                            "for a slip, or give a larger error{}.",
+                            listed(outliers, 8), outliers.size() == 1 ? "lies" : "lie", remedy::error));
+    }
     const double median = values[values.size() / 2];
     if (!dataset.settings.logarithm && values[0] > 0 && values.back() - median > 5 * (median - values[0])) {
-        notes.push_back(say("The values run from {:.3g} to {:.3g}, with a median of {:.3g}. So skewed a trait suits "
+        notes.push_back(say("The values run from {} to {}, with a median of {}. So skewed a trait suits "
                             "Brownian motion better as its logarithm{}.",
-                            values[0], values.back(), median, remedy::logarithm));
+                            roughValue(values[0]), roughValue(values.back()), roughValue(median), remedy::logarithm));
     }
 }
 

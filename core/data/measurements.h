@@ -12,8 +12,8 @@ std::vector<Measurement> readMeasurements(std::span<const SpeciesCells> species,
 /// Makes states of the values, at the settings' cuts.
 CodedStates cutIntoStates(std::span<const Measurement> values, const DataSettings& settings);
 
-/// Estimates the errors that were not given, and tells of values that stand out. A trait with under three different
-/// values is an InputError.
+/// Estimates the errors that were not given, and tells of values that stand out. A trait that Brownian motion cannot
+/// describe, such as one with under three different values, is an InputError.
 void settleMeasurements(Dataset& dataset, Notes& notes);
 
 /// Most of the cells are numbers, and more of them differ than states would.

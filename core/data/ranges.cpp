@@ -71,36 +71,83 @@ bool meansWidespread(std::string_view label) {
     return std::ranges::count(words, stateKey(label)) > 0;
 }
 
+/// The ranges that a species may have are bits for the first area alone, the second alone, and both.
+using Roles = unsigned;
+
+/// There are none for a species in neither area.
+Roles rolesOf(std::array<Presence, 2> presences) {
+    const auto [first, second] = presences;
+    if (first != Presence::Present && second != Presence::Present) {
+        return first == Presence::Absent && second == Presence::Absent ? 0 : 7;
+    }
+    return (second != Presence::Present ? 1 : 0) | (first != Presence::Present ? 2 : 0) |
+           (first != Presence::Absent && second != Presence::Absent ? 4 : 0);
+}
+
+/// Reads a cell that is one label, or a choice of labels as in A/AB or "A or B". Any other gives none.
+Roles rolesNamedIn(std::string_view cell, const std::vector<std::string>& labels) {
+    const auto roleOf = [&](std::string_view text) {
+        return 1U << (std::ranges::find(labels, stateKey(text), stateKey) - labels.begin());
+    };
+    if (roleOf(cell) < 8) {
+        return roleOf(cell);
+    }
+    std::vector<std::string_view> parts = splitAt(cell, "&,;/|{}()\" ");
+    const bool either = std::erase_if(parts, [](std::string_view part) { return isKeyword(part, "or"); }) > 0;
+    Roles roles = 0;
+    for (const std::string_view part : parts) {
+        roles |= roleOf(part);
+    }
+    return roles < 8 && (either || roles >= 4) ? roles : 0;
+}
+
 /// This gathers the species' ranges as sets of the three labels, which are sorted.
 class RangeCoder {
 public:
     explicit RangeCoder(const DataSettings& settings)
-        : m_settings(settings), m_roles(rangeLabels(settings)), m_coded{m_roles, {}, {}} {
+        : m_labels(rangeLabels(settings)), m_members(areaMembers(settings)), m_coded{m_labels, {}, {}} {
         std::ranges::sort(m_coded.labels, stateSortsBefore);
     }
 
-    void add(const SpeciesCells& species, std::array<Presence, 2> presences) {
-        const auto [first, second] = presences;
-        const auto allowed = [&](int role, bool allows) {
-            return allows ? onlyState(static_cast<int>(std::ranges::find(m_coded.labels, m_roles[role]) -
-                                                       m_coded.labels.begin()))
-                          : 0;
-        };
-        const StateSet set = allowed(0, first != Presence::Absent && second != Presence::Present) |
-                             allowed(1, second != Presence::Absent && first != Presence::Present) |
-                             allowed(2, first != Presence::Absent && second != Presence::Absent);
-        m_coded.cells.push_back(first == Presence::Present || second == Presence::Present ? set : 0);
-        m_nowhere.insert(m_nowhere.end(), set == 0 && species.analysed ? 1 : 0, std::string(species.name));
+    /// Returns the side that one of the table's areas is on, or -1.
+    int sideOf(std::string_view area) const {
+        const auto has = [&](int side) { return std::ranges::count(m_members[side], stateKey(area), stateKey) > 0; };
+        return has(0) ? 0 : has(1) ? 1 : -1;
+    }
+
+    /// A space or a hyphen joins areas only where it is not part of one's name.
+    std::vector<std::string> areasOf(std::string_view cell, Notation notation) const {
+        const auto isKnown = [&](std::string_view area) { return sideOf(area) >= 0; };
+        if (isKnown(cell) && notation != Notation::Bits) {
+            return {std::string(cell)};
+        }
+        if (meansWidespread(cell)) {
+            return {m_members[0].at(0), m_members[1].at(0)};
+        }
+        std::vector<std::string_view> words = splitAt(cell, " -_");
+        std::erase(words, "and");
+        return words.size() > 1 && std::ranges::all_of(words, isKnown)
+                   ? std::vector<std::string>(words.begin(), words.end())
+                   : areasIn(cell, notation);
+    }
+
+    void add(const SpeciesCells& species, Roles roles) {
+        StateSet& set = m_coded.cells.emplace_back();
+        for (unsigned role = 0; role < 3 && roles != 7; ++role) {
+            set |= (roles >> role & 1U) << (std::ranges::find(m_coded.labels, m_labels[role]) - m_coded.labels.begin());
+        }
+        m_widespread = m_widespread || (roles == 4 && species.analysed);
+        m_nowhere.insert(m_nowhere.end(), roles == 0 && species.analysed ? 1 : 0, std::string(species.name));
     }
 
     CodedStates finish() && {
-        const auto members = areaMembers(m_settings);
         const auto described = [&](int side) {
-            return excerpt(m_roles[side]) +
-                   (members[side] == std::vector{m_roles[side]} ? "" : " (" + listed(members[side], 30) + ")");
+            return excerpt(m_labels[side]) +
+                   (m_members[side] == std::vector{m_labels[side]} ? "" : " (" + listed(m_members[side], 30) + ")");
         };
-        m_coded.notes.push_back(say("The states were read as ranges: {} is the first area, {} the second, and {} both.",
-                                    described(0), described(1), excerpt(m_roles[2])));
+        m_coded.notes.push_back(
+            say("The states were read as ranges: {} is the first area, {} the second, and {} both.{}", described(0),
+                described(1), excerpt(m_labels[2]), m_widespread ? "" : " No species is known from both."));
         if (!m_nowhere.empty()) {
             m_coded.notes.push_back(
                 say("{} in neither area, and so of unknown range: {}. Drop any that live elsewhere{}.",
@@ -110,10 +157,11 @@ public:
     }
 
 private:
-    const DataSettings& m_settings;
-    std::vector<std::string> m_roles;
+    std::vector<std::string> m_labels;
+    std::array<std::vector<std::string>, 2> m_members;
     CodedStates m_coded;
     std::vector<std::string> m_nowhere;
+    bool m_widespread = false;
 };
 
 } // namespace
@@ -139,6 +187,14 @@ std::vector<std::string> rangeLabels(const DataSettings& settings) {
                              "both, such as A,B,AB.",
                              remedy::ranges));
     }
+    for (const std::size_t side : {0, 1}) {
+        for (const Notation notation : {Notation::Letters, Notation::Words}) {
+            if (std::ranges::is_permutation(areasIn(labels[side], notation), std::array{labels[1 - side], labels[2]})) {
+                throw InputError(say("{} seems to be both areas, so it comes last among the ranges{}.",
+                                     excerpt(labels[side]), remedy::ranges));
+            }
+        }
+    }
     return labels;
 }
 
@@ -149,7 +205,11 @@ std::array<std::vector<std::string>, 2> areaMembers(const DataSettings& settings
     for (std::size_t side = 0; side < settings.areas.size(); ++side) {
         const std::string_view text = settings.areas[side];
         members[side].clear();
-        for (const std::string_view area : splitAt(text.substr(text.find('=') + 1), "+")) {
+        const std::vector<std::string_view> areas = splitAt(text.substr(text.find('=') + 1), "+");
+        if (areas.empty()) {
+            throw InputError(say("the group {} has no area{}.", excerpt(labels[side]), remedy::areas));
+        }
+        for (const std::string_view area : areas) {
             if (!seen.insert(stateKey(members[side].emplace_back(area))).second) {
                 throw InputError(
                     say("the area {} is named twice{}. Put each in one group.", excerpt(area), remedy::areas));
@@ -162,7 +222,6 @@ std::array<std::vector<std::string>, 2> areaMembers(const DataSettings& settings
 CodedStates codeRanges(std::span<const SpeciesCells> species, const DataSettings& settings) {
     RangeCoder coder(settings);
     const std::vector<std::string> labels = rangeLabels(settings);
-    const auto members = areaMembers(settings);
     std::vector<std::string_view> cells;
     for (const SpeciesCells& each : species) {
         const auto merged = std::ranges::find(settings.mergedStates, stateKey(each.cells[0]),
@@ -170,49 +229,53 @@ CodedStates codeRanges(std::span<const SpeciesCells> species, const DataSettings
         cells.push_back(merged == settings.mergedStates.end() ? each.cells[0] : merged->second);
     }
     const Notation notation = notationOf(cells);
-    const auto sideOf = [&](std::string_view area) {
-        const auto has = [&](int side) { return std::ranges::count(members[side], stateKey(area), stateKey) > 0; };
-        return has(0) ? 0 : has(1) ? 1 : -1;
-    };
     std::set<std::string> others;
+    std::set<std::string> joins;
     for (const SpeciesCells& each : species) {
         const std::string_view cell = cells[&each - species.data()];
-        const auto label = std::ranges::find(labels, stateKey(cell), stateKey) - labels.begin();
-        if (settings.areas.empty() && label < 3) {
-            coder.add(each, {label == 1 ? Presence::Absent : Presence::Present,
-                             label == 0 ? Presence::Absent : Presence::Present});
+        if (const Roles named = settings.areas.empty() ? rolesNamedIn(cell, labels) : 0; named != 0) {
+            coder.add(each, named);
             continue;
         }
-        if (sideOf(cell) < 0 && isUnknownState(cell) && !cell.empty()) {
-            coder.add(each, {Presence::Unknown, Presence::Unknown});
+        if (coder.sideOf(cell) < 0 && isUnknownState(cell) && !cell.empty()) {
+            coder.add(each, 7);
             continue;
         }
         std::array presences{Presence::Absent, Presence::Absent};
-        for (const std::string& area : sideOf(cell) >= 0 && notation != Notation::Bits ? std::vector{std::string(cell)}
-                                                                                       : areasIn(cell, notation)) {
-            if (const int side = sideOf(area); side >= 0) {
+        for (const std::string& area : coder.areasOf(cell, notation)) {
+            if (const int side = coder.sideOf(area); side >= 0) {
                 presences[side] = Presence::Present;
-            } else if (each.analysed && settings.areas.empty()) {
-                throw InputError(say(
-                    "{} has the range {}, which is none of {}. Correct it, or group more than two areas into two{}.",
-                    excerpt(each.name), excerpt(cell), listed(labels), remedy::areas));
+            } else if (each.analysed && (settings.areas.empty() || area == "0")) {
+                throw InputError(say("{} has the range {}, which is none of {}. Correct it, name its label{}, or group "
+                                     "more than two areas into two{}.",
+                                     excerpt(each.name), excerpt(cell), listed(labels), remedy::ranges,
+                                     Setting{"areas"}));
             } else if (each.analysed) {
                 others.insert(area);
             }
         }
-        coder.add(each, presences);
+        if (settings.areas.empty() && rolesOf(presences) == 4) {
+            joins.emplace(cell);
+        }
+        coder.add(each, rolesOf(presences));
     }
-    const std::vector<std::string> areas = areasAmong(cells);
-    for (const std::vector<std::string>& group : members) {
+    std::set<std::string> seen;
+    for (const std::string_view cell : std::set(cells.begin(), cells.end())) {
+        std::ranges::transform(coder.areasOf(cell, notation), std::inserter(seen, seen.end()), stateKey);
+    }
+    for (const std::vector<std::string>& group : areaMembers(settings)) {
         for (const std::string& area : group) {
-            if (!settings.areas.empty() &&
-                std::ranges::count(areas, stateKey(area), stateKey) + std::ranges::count(cells, area) == 0) {
+            if (!settings.areas.empty() && !seen.contains(stateKey(area))) {
                 throw InputError(say("no column and no range is of the area {}{}. The ranges are made of {}.",
-                                     excerpt(area), remedy::areas, listed(areas, 30)));
+                                     excerpt(area), remedy::areas, listed(areasAmong(cells), 30)));
             }
         }
     }
     CodedStates coded = std::move(coder).finish();
+    if (!joins.empty()) {
+        coded.notes.push_back(
+            say("{} {} read as both areas.", listed({joins.begin(), joins.end()}), joins.size() == 1 ? "was" : "were"));
+    }
     if (!others.empty()) {
         coded.notes.push_back(say("Presence in {} was ignored, as it is in neither group of areas.",
                                   listed({others.begin(), others.end()}, 30)));
@@ -224,14 +287,17 @@ CodedStates codePresences(std::span<const SpeciesCells> species, const DataSetti
     RangeCoder coder(settings);
     const std::size_t firstCount = areaMembers(settings)[0].size();
     // Some tables mark only presence, and leave the other cells empty.
-    const bool marksAbsence = std::ranges::any_of(species, [](const SpeciesCells& each) {
-        return std::ranges::count(each.cells, Presence::Absent, presenceIn) > 0;
-    });
+    std::ptrdiff_t absencesOverEmpty = 0;
+    for (const SpeciesCells& each : species) {
+        absencesOverEmpty +=
+            std::ranges::count(each.cells, Presence::Absent, presenceIn) - std::ranges::count(each.cells, "");
+    }
     for (const SpeciesCells& each : species) {
         std::array presences{Presence::Absent, Presence::Absent};
         for (std::size_t column = 0; column < each.cells.size(); ++column) {
             const std::string_view cell = each.cells[column];
-            const std::optional<Presence> own = cell.empty() && !marksAbsence ? Presence::Absent : presenceIn(cell);
+            const std::optional<Presence> own =
+                cell.empty() && absencesOverEmpty < 0 ? Presence::Absent : presenceIn(cell);
             if (!own && each.analysed) {
                 throw InputError(
                     say("{} has \"{}\" in a column of presence, which takes 1 or 0, or yes or no. Correct it.",
@@ -240,7 +306,7 @@ CodedStates codePresences(std::span<const SpeciesCells> species, const DataSetti
             Presence& side = presences[column < firstCount ? 0 : 1];
             side = std::max(side, own.value_or(Presence::Unknown));
         }
-        coder.add(each, presences);
+        coder.add(each, rolesOf(presences));
     }
     return std::move(coder).finish();
 }
@@ -308,6 +374,12 @@ bool looksLikeRanges(const std::string& traitName, const TipStates& trait) {
     return (named && (labels.size() > 2 || trait.uncertainCount() > 0)) ||
            (labels.size() > 2 && std::ranges::any_of(labels, joinsOthers)) ||
            (labels.size() == 3 && std::ranges::any_of(labels, meansWidespread));
+}
+
+Text rangesAdvice(const TipStates& trait) {
+    return say("The trait looks like geographic ranges, but {} are read as unordered states. For GeoSSE, name the "
+               "labels of the two areas and of both{}, or group the areas into two{}.",
+               listed(trait.labels, 8), remedy::ranges, Setting{"areas"});
 }
 
 } // namespace ramify

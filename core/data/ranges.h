@@ -38,4 +38,7 @@ std::vector<std::string> guessRanges(std::span<const std::string_view> cells);
 /// Tells whether states that were not declared to be ranges have the labels or the name of such.
 bool looksLikeRanges(const std::string& traitName, const TipStates& trait);
 
+/// This tells the user of such a trait what to do.
+Text rangesAdvice(const TipStates& trait);
+
 } // namespace ramify

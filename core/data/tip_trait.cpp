@@ -20,10 +20,11 @@ std::string listedPairs(const std::vector<NameSuggestion>& suggestions, std::siz
     return suggestions.size() > most ? fmt::format("{} and {} more", list, suggestions.size() - most) : list;
 }
 
-TipTrait measuredTrait(const std::string& name, std::vector<Measurement> tips, const DataSettings& settings,
+TipTrait measuredTrait(const std::string& column, std::vector<Measurement> tips, const DataSettings& settings,
                        Notes& notes) {
+    const std::string name = settings.logarithm ? "ln " + column : column;
     if (settings.cuts.empty()) {
-        return {settings.logarithm ? "ln " + name : name, {}, {}, {}, std::move(tips)};
+        return {name, {}, {}, {}, std::move(tips)};
     }
     CodedStates coded = cutIntoStates(tips, settings);
     append(notes, coded.notes);

@@ -1,5 +1,7 @@
 #include "tree/tip_states.h"
 
+#include "numeric/statistics.h"
+
 #include <algorithm>
 #include <cassert>
 
@@ -18,6 +20,14 @@ std::vector<std::size_t> TipStates::counts() const {
 std::size_t TipStates::uncertainCount() const {
     return std::ranges::count_if(tips, [](StateSet set) { return knownState(set) < 0; }) +
            std::ranges::count(measurements, false, &Measurement::isKnown);
+}
+
+bool TipStates::isMostlyError() const {
+    std::vector<double> squares;
+    for (const Measurement& each : measurements) {
+        squares.insert(squares.end(), each.isKnown() ? 1 : 0, each.error * each.error);
+    }
+    return 2 * meanOf(squares) > varianceOf(sortedValues());
 }
 
 std::vector<double> TipStates::sortedValues() const {

@@ -51,6 +51,8 @@ struct TipStates {
     bool empty() const { return labels.empty(); }
     bool isMeasured() const { return !measurements.empty(); }
     bool hasTrait() const { return !empty() || isMeasured(); }
+    /// Errors make up over half of the measurements' variance, so the tips say little of their ancestors.
+    bool isMostlyError() const;
     /// Returns the measurements that are known, in ascending order.
     std::vector<double> sortedValues() const;
     int stateCount() const { return static_cast<int>(labels.size()); }

@@ -59,8 +59,8 @@ private slots:
         QCOMPARE(user.project.modelName(), "quasse-linear");
         user.click("logarithm");
         user.wait();
-        VERIFY_CONTAINS(user.text(), "from 0.4055 to 3.434");
-        user.type("cuts", "5");
+        VERIFY_CONTAINS(user.text(), "from 0.405 to 3.43");
+        user.type("cuts", "1.5");
         user.wait();
         VERIFY_CONTAINS(user.text(), "3 tips in state high");
     }

@@ -21,7 +21,7 @@ std::string threeDigits(double value) {
 }
 
 std::string valueWithInterval(const Estimate& estimate) {
-    if (estimate.low == estimate.high) {
+    if (estimate.high - estimate.low <= 1e-12 * std::abs(estimate.value)) {
         return threeDigits(estimate.value) + " (fixed)";
     }
     return fmt::format("{} ({} to {})", threeDigits(estimate.value), threeDigits(estimate.low),
@@ -124,6 +124,26 @@ std::vector<std::string> sentencesOnVariation(const EstimateResult& result, cons
     return answer;
 }
 
+/// Tells where the curve that is averaged over the shapes is slowest and fastest.
+std::string curveInWords(const std::vector<RateAtValue>& curve) {
+    const auto [slowest, fastest] = std::ranges::minmax(curve, {}, &RateAtValue::speciation);
+    const auto inWords = [](const RateAtValue& point) {
+        return fmt::format(
+            "{} at a value of {}",
+            valueWithInterval({.value = point.speciation, .low = point.interval.low, .high = point.interval.high}),
+            roughValue(point.value));
+    };
+    return fmt::format("Averaged over the shapes of curve, speciation runs from {} to {}.", inWords(slowest),
+                       inWords(fastest));
+}
+
+/// Returns by how many AICc units the model of the rates is behind the best that was compared.
+double lagOf(const ModelInfo& model, const Comparison& comparison) {
+    const auto own =
+        std::ranges::find(comparison.models, model.name, [](const ComparedModel& each) { return each.info.name; });
+    return own == comparison.models.end() ? 0 : own->aicc - comparison.models.front().aicc;
+}
+
 std::vector<std::string> rateSentences(const EstimateResult& result, const ModelInfo& model,
                                        const EstimateSettings& settings) {
     std::vector<std::string> answer{fmt::format(
@@ -134,7 +154,15 @@ std::vector<std::string> rateSentences(const EstimateResult& result, const Model
     if (const std::string values = valuesOfKind(result, Kind::Net); !values.empty()) {
         answer.push_back(fmt::format("Net diversification is {}.", values));
     }
-    if (model.geographic) {
+    if (model.continuous && result.comparison && !result.traitCurve.empty()) {
+        if (const double lag = lagOf(model, *result.comparison); lag >= decisiveLead) {
+            answer = {fmt::format(
+                "The table of rates is for a straight line, which is {:.1f} AICc units behind {}, so go by the curve.",
+                lag, result.comparison->models.front().info.title)};
+        }
+        answer.insert(answer.begin(), curveInWords(result.traitCurve));
+    }
+    if (model.changesAtSplits) {
         answer.push_back(fmt::format("Other rates are {}.", valuesOfKind(result, Kind::Transition)));
     }
     if (result.comparison && !result.comparison->history.stateProbabilities.empty() && !model.geographic) {

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "data/ranges.h"
 #include "rates/analysis/answer.h"
 #include "rates/analysis/model_variants.h"
 #include "rates/analysis/networks.h"
@@ -43,6 +44,7 @@ public:
         m_sampling = samplingOf(m_data, settings.sampling);
         m_result.sampling = m_sampling.fractions;
         m_result.notes = m_sampling.notes;
+        considerRanges();
         append(m_result.dataset.inputs, m_sampling.inputs);
         if (!m_sampling.clades.empty()) {
             m_result.clades = namedClades(m_data.tree, m_sampling.clades);
@@ -86,6 +88,28 @@ private:
         for (std::size_t index = 0; index < values.size(); ++index) {
             m_result.estimates.push_back({method, m_result.quantities[index], values[index], intervals[index].low,
                                           intervals[index].high, curveOf(values[index], intervals[index])});
+        }
+    }
+
+    /// Asking for GeoSSE confirms that the labels A, B and AB mean what they do there.
+    void considerRanges() {
+        Dataset& data = m_result.dataset;
+        std::vector<std::string> models = m_settings.comparedModels;
+        append(models, m_settings.addedModels);
+        models.insert(models.end(), m_settings.model.empty() ? 0 : 1, m_settings.model);
+        const auto isGeographic = [](const std::string& name) { return modelInfo(baseModelOf(name)).geographic; };
+        if (!data.states.ranges.empty()) {
+            return;
+        }
+        if (data.states.labels == std::vector<std::string>{"A", "AB", "B"} &&
+            std::ranges::any_of(models, isGeographic)) {
+            data.settings.ranges = {"A", "B", "AB"};
+            data.states.ranges = {0, 2, 1};
+        } else if (data.states.labels == std::vector<std::string>{"0", "1", "2"} &&
+                   !looksLikeRanges(data.traitName, data.states)) {
+            m_result.notes.push_back(say("0, 1 and 2 were taken as unordered states. If they are ranges, with 0 for "
+                                         "both areas as in diversitree, say so{}.",
+                                         Setting{"ranges 1,2,0", "Kind"}));
         }
     }
 

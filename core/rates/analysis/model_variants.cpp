@@ -15,13 +15,13 @@ std::vector<std::string_view> restrictionsOf(const std::string& name) {
     return splitAt(std::string_view(name).substr(baseModelOf(name).size()), ":");
 }
 
-/// Ties the parameters of a kind that are in one hidden class, and whose states are in one group.
+/// Ties the parameters of a kind that are in one hidden class and panel, and whose states are in one group.
 void tieWithin(Constraints& constraints, const Model& model, Quantity::Kind kind,
                const std::function<int(int)>& groupOf) {
-    std::map<std::pair<int, int>, std::vector<std::string>> groups;
+    std::map<std::tuple<int, int, std::string>, std::vector<std::string>> groups;
     for (const Quantity& each : std::span(model.quantities()).first(model.parameterCount())) {
         if (each.kind == kind && each.state >= 0) {
-            groups[{each.hiddenClass, groupOf(each.state)}].push_back(each.name);
+            groups[{each.hiddenClass, groupOf(each.state), each.panel}].push_back(each.name);
         }
     }
     for (const auto& group : groups) {

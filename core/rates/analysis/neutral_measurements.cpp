@@ -10,10 +10,12 @@ namespace {
 /// This replaces values by the normal scores of their ranks, so that no skew, unit or outlier sways the test.
 class Ranker {
 public:
+    /// Every trait that is ranked later gets the ties of this one.
     explicit Ranker(const TipStates& trait) : m_scores(trait.sortedValues().size()) {
         for (std::size_t rank = 0; rank < m_scores.size(); ++rank) {
             m_scores[rank] = normalQuantile((static_cast<double>(rank) + 0.5) / static_cast<double>(m_scores.size()));
         }
+        m_scores = TipStates{.measurements = scoresOf(trait.measurements)}.sortedValues();
     }
 
     /// Equal values share their mean score. The errors are left to be estimated.

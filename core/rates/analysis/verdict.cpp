@@ -30,8 +30,8 @@ std::string obstacleToSupport(const ComparedModel& winner, double lead, const Tr
 /// Names the lineages whose ratio the test gives, and those that they are set against.
 std::array<std::string, 2> sidesOf(const TraitTest& test, const TipStates& trait) {
     if (trait.isMeasured()) {
-        return test.humped ? std::array<std::string, 2>{"at the trait's median", "at its 10th and 90th percentiles"}
-                           : std::array<std::string, 2>{"at the trait's upper quartile", "at its lower quartile"};
+        return test.humped ? std::array<std::string, 2>{"at the median", "at the 10th and 90th percentiles"}
+                           : std::array<std::string, 2>{"at the upper quartile", "at the lower quartile"};
     }
     const std::vector<std::string> labels = byArea(trait).labels;
     const std::string place = trait.ranges.empty() ? "in state " : "in area ";

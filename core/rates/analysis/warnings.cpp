@@ -104,11 +104,7 @@ Warnings dataWarnings(const Dataset& dataset, const std::vector<double>& samplin
                                         "If these are ranges, say which label is which{}.", remedy::ranges};
     Warnings warnings;
     if (looksLikeRanges(dataset.traitName, dataset.states)) {
-        warnings.emplace_back(ranges,
-                              say("The trait looks like geographic ranges, but {} were taken as unordered states. Then "
-                                  "no species lives in two areas at once, and none splits between them. For GeoSSE, "
-                                  "name the labels of the two areas and of both{}, or group the areas into two{}.",
-                                  listed(dataset.states.labels, 8), remedy::ranges, Setting{"areas"}));
+        warnings.emplace_back(ranges, rangesAdvice(dataset.states));
     }
     if (dataset.untrusted) {
         warnings.emplace_back(untrusted, "The inference of these trees failed its checks, or took no notice of the "

@@ -81,7 +81,8 @@ struct FreeCoordinates {
 
 class CoordinatePrior final : public Prior {
 public:
-    explicit CoordinatePrior(FreeCoordinates free) : m_free(std::move(free)) {}
+    CoordinatePrior(const ParametricModel& definition, const Model& model)
+        : m_definition(definition), m_free(definition, model) {}
 
     std::vector<double> valuesAt(std::span<const double> point) const override {
         auto score = point.begin();
@@ -95,8 +96,8 @@ public:
         return point;
     }
 
-    double logDensity(std::span<const double> point, std::span<const double> /*values*/) const override {
-        double sum = 0;
+    double logDensity(std::span<const double> point, std::span<const double> values) const override {
+        double sum = m_definition.logOfLink(m_free.model, values);
         for (std::size_t free = 0; free < point.size(); ++free) {
             sum -= m_free.of[free]->law == Law::Scale ? 0 : point[free] * point[free] / 2;
         }
@@ -134,6 +135,7 @@ private:
         return found == m_free.of.end() ? -1 : static_cast<int>(found - m_free.of.begin());
     }
 
+    const ParametricModel& m_definition;
     FreeCoordinates m_free;
 };
 
@@ -225,7 +227,7 @@ TreeScale::TreeScale(const DatedTree& tree)
 }
 
 std::unique_ptr<Prior> ParametricModel::prior(const Model& model, const std::vector<int>& /*stateOrder*/) const {
-    return std::make_unique<CoordinatePrior>(FreeCoordinates(*this, model));
+    return std::make_unique<CoordinatePrior>(*this, model);
 }
 
 std::unique_ptr<SearchPlan>
@@ -250,8 +252,11 @@ std::optional<std::vector<double>> ParametricModel::startFrom(const Model& model
     } else {
         return std::nullopt;
     }
-    if (known.contains(Role::Trend)) {
-        known.emplace(Role::ExtinctionTrend, known[Role::Trend]);
+    for (const auto& [role, follower] :
+         {std::pair(Role::Trend, Role::ExtinctionTrend), std::pair(Role::Speciation, Role::OtherSpeciation)}) {
+        if (known.contains(role)) {
+            known.emplace(follower, known[role]);
+        }
     }
     const FreeCoordinates own(*this, model);
     return own.valuesFrom(

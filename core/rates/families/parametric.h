@@ -23,7 +23,7 @@ struct Coordinate {
         Trend,
         ExtinctionTrend,
         Speciation,
-        Contrast,
+        OtherSpeciation,
         Extinction,
         Dip,
         DipLength,
@@ -64,6 +64,9 @@ public:
     /// The search does not try values that fail `worthTrying`, if that is given.
     std::unique_ptr<SearchPlan> searchPlan(const Likelihood& likelihood,
                                            std::function<bool(std::span<const double>)> worthTrying = {}) const;
+
+    /// The logarithm of the prior has this beside the laws of the single coordinates.
+    virtual double logOfLink(const Model& /*model*/, std::span<const double> /*values*/) const { return 0; }
 
     /// Returns the value of the parameter in a role, or `absent` if the model has none.
     double valueIn(Coordinate::Role role, const Model& model, std::span<const double> values, double absent = 0) const;

@@ -17,6 +17,11 @@ struct QuasseVariant {
     bool drifts = false;
 };
 
+Quantity inUnit(Quantity quantity, const char* unit) {
+    quantity.unit = unit;
+    return quantity;
+}
+
 class QuasseModel final : public ParametricModel {
 public:
     /// The tree, if there is one yet, has the trait's tips.
@@ -30,16 +35,18 @@ public:
         m_usualDiffusion = tree != nullptr ? fitBrownian(*tree, m_trait).perLength : spread * spread / scale.crownAge;
         addSpeciationRates(scale);
         if (m_variant.shape.value_or(Shape::Line) != Shape::Line) {
-            // A curve that turns within a quarter of the trait's change between two splits looks like any sharper one.
+            // A curve that turns within a third of the trait's change between two splits looks like any sharper one.
             addTurn(meanOf(values), spread,
-                    std::clamp(4 * std::sqrt(scale.splitRate / m_usualDiffusion), 3 / spread, 12 / spread));
+                    std::clamp(3 * std::sqrt(scale.splitRate / m_usualDiffusion), 3 / spread, 8 / spread));
         }
         addExtinction(quantityOf(Kind::Extinction), 1.2, [this](const Model& model, std::span<const double> free) {
             const DiffusionRates rates = ratesAt(model, free);
             return std::midpoint(rates.base, rates.top);
         });
         if (const double unit = spread / scale.crownAge; m_variant.drifts) {
-            add(ownParameter("drift", "drift", "mean change of the trait per unit of time", Domain::Real, -1, "Drift"),
+            add(inUnit(ownParameter("drift", "drift", "mean change of the trait per unit of time", Domain::Real, -1,
+                                    "Drift"),
+                       "change per unit of time"),
                 {Role::Drift,
                  Law::Normal,
                  0,
@@ -49,8 +56,9 @@ public:
                  0,
                  "The drift over the crown age is normal about 0, with the trait's standard deviation."});
         }
-        add(ownParameter("diffusion", "σ²", "variance that the trait gains per unit of time", Domain::Positive, -1,
-                         "Diffusion"),
+        add(inUnit(ownParameter("diffusion", "σ²", "variance that the trait gains per unit of time", Domain::Positive,
+                                -1, "Diffusion"),
+                   "variance per unit of time"),
             {Role::Diffusion,
              Law::Lognormal,
              m_usualDiffusion,
@@ -69,6 +77,11 @@ public:
         ModelInfo under = info;
         under.traitDependent = info.traitDependent && !model.alwaysEqual(0, 1);
         return under;
+    }
+
+    double logOfLink(const Model& model, std::span<const double> values) const override {
+        const DiffusionRates rates = ratesAt(model, values);
+        return -std::pow(std::log(rates.top / rates.base), 2) / 2;
     }
 
     void derive(const Model& model, std::span<const double> values, std::vector<double>& to) const override {
@@ -94,7 +107,7 @@ public:
         const double base = valueOf(Role::Speciation);
         return {m_variant.shape.value_or(Shape::Line),
                 base,
-                valueOf(Role::Contrast, base),
+                valueOf(Role::OtherSpeciation, base),
                 valueOf(Role::Midpoint, m_range.at(0.5)),
                 valueOf(Role::Slope, 1 / valueOf(Role::Width, m_range.high - m_range.low)),
                 valueOf(Role::Extinction),
@@ -123,17 +136,11 @@ private:
             return narrowed(kind, '_' + names[end], ' ' + names[end], places[end]);
         };
         addSpeciation(atEnd(Kind::Speciation, 0), scale, 0);
-        add(atEnd(Kind::Speciation, 1), {Role::Contrast,
-                                         Law::Lognormal,
-                                         1,
-                                         1,
-                                         0.1,
-                                         {1e-3, 1e3},
-                                         1,
-                                         "The ratio of the two speciation rates is lognormal about 1, with log-sd 1.",
-                                         [this](const Model& model, std::span<const double> values) {
-                                             return valueIn(Role::Speciation, model, values);
-                                         }});
+        addSpeciation(atEnd(Kind::Speciation, 1), scale, 0);
+        coordinates[1].role = Role::OtherSpeciation;
+        coordinates[1].prior = "The ratio of the two speciation rates is lognormal about 1, with log-sd 1.";
+        // Either rate may be 0 where the other is not.
+        coordinates[0].unit = coordinates[1].unit = 0.5 * scale.splitRate;
         Quantity difference = quantityOf(Kind::NetDifference);
         difference.symbol += fmt::format(" {} − {}", names[1], names[0]);
         difference.description += fmt::format(" {} minus that {}", places[1], places[0]);
@@ -141,13 +148,9 @@ private:
     }
 
     void addTurn(double mean, double spread, double steepest) {
-        const auto inTraitUnits = [](Quantity quantity, const char* unit) {
-            quantity.unit = unit;
-            return quantity;
-        };
-        add(inTraitUnits(ownParameter("midpoint", "midpoint", "value of the trait at the middle of the curve",
-                                      Domain::Real, 0, "Midpoint"),
-                         "value of the trait"),
+        add(inUnit(ownParameter("midpoint", "midpoint", "value of the trait at the middle of the curve", Domain::Real,
+                                0, "Midpoint"),
+                   "value of the trait"),
             {Role::Midpoint,
              Law::Normal,
              0,
@@ -159,8 +162,8 @@ private:
              {},
              mean});
         if (m_variant.shape == Shape::Sigmoid) {
-            add(inTraitUnits(ownParameter("slope", "slope", "steepness of the step", Domain::Positive, 0, "Steepness"),
-                             "per unit of the trait"),
+            add(inUnit(ownParameter("slope", "slope", "steepness of the step", Domain::Positive, 0, "Steepness"),
+                       "per unit of the trait"),
                 {Role::Slope,
                  Law::Lognormal,
                  2 / spread,
@@ -170,9 +173,8 @@ private:
                  2 / spread,
                  "The slope is lognormal with log-sd 0.6, about 2 over the trait's standard deviation."});
         } else {
-            add(inTraitUnits(
-                    ownParameter("width", "width", "standard deviation of the hump", Domain::Positive, 0, "Width"),
-                    "in units of the trait"),
+            add(inUnit(ownParameter("width", "width", "standard deviation of the hump", Domain::Positive, 0, "Width"),
+                       "in units of the trait"),
                 {Role::Width,
                  Law::Lognormal,
                  spread,
@@ -240,14 +242,14 @@ std::unique_ptr<TreeLikelihood> QuasseModel::likelihood(const Model& model, cons
 
 Family quasseFamily() {
     const std::vector<QuasseVariant> variants{
-        {{"quasse-constant", "QuaSSE, constant", "A measurement that diffuses, and one speciation rate"}},
-        {{"quasse-linear", "QuaSSE, linear", "Speciation rises or falls in a straight line with a measurement"},
+        {{"quasse-constant", "Constant QuaSSE", "A measurement that diffuses, and one speciation rate"}},
+        {{"quasse-linear", "Linear QuaSSE", "Speciation rises or falls in a straight line with a measurement"},
          Shape::Line},
-        {{"quasse-sigmoid", "QuaSSE, sigmoid", "Speciation steps from one level to another as a measurement rises"},
+        {{"quasse-sigmoid", "Sigmoid QuaSSE", "Speciation steps from one level to another as a measurement rises"},
          Shape::Sigmoid},
-        {{"quasse-hump", "QuaSSE, humped", "Speciation has a peak or a trough at some value of a measurement"},
+        {{"quasse-hump", "Humped QuaSSE", "Speciation has a peak or a trough at some value of a measurement"},
          Shape::Hump},
-        {{"quasse", "QuaSSE, sigmoid with drift",
+        {{"quasse", "Sigmoid QuaSSE with drift",
           "The sigmoid model, in which the measurement also tends to rise or fall"},
          Shape::Sigmoid,
          true}};

@@ -154,6 +154,10 @@ const std::vector<std::string>& defaultTreeModels() {
 }
 
 std::vector<std::string> defaultComparison(const TipStates& trait) {
+    // Where the tips do not pin the trait down, a bent curve would only stand in for hidden variation.
+    if (trait.isMostlyError()) {
+        return {"quasse-constant", "quasse-linear"};
+    }
     if (trait.isMeasured()) {
         return {"quasse-constant", "quasse-linear", "quasse-sigmoid", "quasse-hump"};
     }

@@ -115,7 +115,8 @@ Quantity StateModel::inRegime(Kind kind, int state) const {
     Quantity quantity = quantityOf(kind);
     if (info.traitDependent) {
         const std::string& label = stateLabels[quantity.state = state % observedStates];
-        quantity.name += "_" + label;
+        // GeoSSE calls the first area A and the second B, whatever their labels.
+        quantity.name += "_" + (!info.geographic ? label : quantity.state == comparedStates[0] ? "A" : "B");
         quantity.symbol += " " + label;
         quantity.description += " in " + label;
         quantity.qualifier = (info.geographic ? "in area " : "in state ") + excerpt(label);

@@ -30,7 +30,7 @@ struct Quantity {
     int timePower = 0;
     /// Quantities with the same panel share an axis, and this is its title. Only they can be tied.
     std::string panel{};
-    /// This labels the axis of a pure number.
+    /// This labels its axis, unless it is a rate per lineage.
     std::string unit{};
     /// Its prior reaches 0, so a credible interval may start there.
     bool reachesZero = false;

@@ -66,12 +66,12 @@ struct Hermite {
 /// n-th power of their correlation (Mehler's formula).
 class DiffusionLikelihood::Sweep {
 public:
-    Sweep(const DiffusionLikelihood& data, const DiffusionRates& rates, const Resolution& resolution)
+    Sweep(const DiffusionLikelihood& data, const DiffusionRates& rates, const Resolution& resolution, double tiltShare)
         : m_data(data), m_tree(data.m_tree), m_rates(rates), m_resolution(resolution),
           m_reference(data.referenceRate(rates)), m_grid(rates, data.m_sampling, m_reference, resolution.layout),
-          m_plain(m_tree, data.m_tips, {rates.diffusion}), m_tilts(tilts()),
+          m_plain(m_tree, data.m_tips, {rates.diffusion}), m_tilts(tilts(tiltShare)),
           m_trait(m_tree, data.m_tips, {rates.diffusion}, m_tilts), m_tops(m_tree.nodeCount(), Modes::Unit(0)) {
-        for (NodeId node = 0; node < m_tree.root(); ++node) {
+        for (NodeId node = 0; node < m_tree.root() && !m_lost; ++node) {
             atLevelOf(node, [&](const auto& basis) {
                 if (!m_tree.isTip(node)) {
                     m_tops[node] = modesOf(basis, inside(basis, node));
@@ -81,7 +81,19 @@ public:
         }
     }
 
-    double loglik() {
+    /// Where all nodes move together, the whole tilt overshoots, so less is tried in turn. There is none if all fail.
+    static std::unique_ptr<Sweep> of(const DiffusionLikelihood& data, const DiffusionRates& rates) {
+        const std::optional<Resolution> resolution = data.resolutionFor(rates);
+        for (const double tiltShare : {1.0, 0.3, 0.05}) {
+            auto sweep = resolution ? std::make_unique<Sweep>(data, rates, *resolution, tiltShare) : nullptr;
+            if (sweep && !sweep->m_lost) {
+                return sweep;
+            }
+        }
+        return nullptr;
+    }
+
+    double loglik() const {
         const auto& basis = Hermite<mostModes>::basis();
         const NodeId root = m_tree.root();
         const Normal place = m_trait.at(root);
@@ -99,7 +111,7 @@ public:
         for (NodeId node = m_tree.tipCount(); node <= root; ++node) {
             total -= m_tilts[node] * (m_trait.at(node).mean - m_plain.at(node).mean) / 2;
         }
-        return m_lost ? -HUGE_VAL : total;
+        return total;
     }
 
     NodeHistory history() {
@@ -140,7 +152,7 @@ private:
 
     /// Speciation that rises with the trait moves the likely histories far from the Brownian ones. Tilting those by the
     /// slope of what each node adds brings them back, and changes nothing but the error.
-    std::vector<double> tilts() const {
+    std::vector<double> tilts(double part) const {
         std::vector<double> tilts(m_tree.nodeCount());
         for (NodeId node = 0; node < m_tree.nodeCount(); ++node) {
             if (!m_tree.isTip(node)) {
@@ -148,13 +160,13 @@ private:
                 const double reach = 1.3 * std::sqrt(variance);
                 const double high = m_rates.speciation(mean - m_rates.drift * m_tree.age(node) + reach);
                 const double low = m_rates.speciation(mean - m_rates.drift * m_tree.age(node) - reach);
-                tilts[node] += (high - low) / (high + low + 1e-300) / reach;
+                tilts[node] += part * (high - low) / (high + low + 1e-300) / reach;
             }
             if (const double half = m_tree.branchLength(node) / 2; half > 0) {
                 const auto [mean, variance] = m_plain.at(node, half);
                 const double reach = 1.3 * std::sqrt(variance);
                 const SurvivalGrid::Slice growth = m_grid.growthAt(m_tree.age(node) + half);
-                const double share = half * (growth(mean + reach) - growth(mean - reach)) / (2 * reach);
+                const double share = part * half * (growth(mean + reach) - growth(mean - reach)) / (2 * reach);
                 tilts[node] += share;
                 tilts[m_tree.parent(node)] += share;
             }
@@ -273,8 +285,8 @@ double DiffusionLikelihood::referenceRate(const DiffusionRates& rates) const {
 }
 
 std::optional<DiffusionLikelihood::Resolution> DiffusionLikelihood::resolutionFor(const DiffusionRates& rates) const {
-    constexpr double mostCells = 4e5;
-    constexpr double mostPiecesPerSplit = 40;
+    constexpr double mostCells = 2e5;
+    constexpr double mostPiecesPerSplit = 24;
     const auto rungAbove = [](double number, double step) {
         return std::pow(step, std::ceil(std::log(std::max(1.0, number)) / std::log(step)));
     };
@@ -305,21 +317,21 @@ double DiffusionLikelihood::operator()(const DiffusionRates& rates) const {
         return trait.loglik() - std::log(4 * std::numbers::pi * trait.at(m_tree.root()).variance) / 2 +
                m_constant(rates.base, rates.extinction);
     }
-    const std::optional<Resolution> resolution = resolutionFor(rates);
-    return resolution ? Sweep(*this, rates, *resolution).loglik() : -HUGE_VAL;
+    const std::unique_ptr<Sweep> sweep = Sweep::of(*this, rates);
+    return sweep ? sweep->loglik() : -HUGE_VAL;
 }
 
 NodeHistory DiffusionLikelihood::history(const DiffusionRates& rates) const {
-    const std::optional<Resolution> resolution = resolutionFor(rates);
-    return resolution ? Sweep(*this, rates, *resolution).history() : NodeHistory();
+    const std::unique_ptr<Sweep> sweep = Sweep::of(*this, rates);
+    return sweep ? sweep->history() : NodeHistory();
 }
 
 Simulator DiffusionLikelihood::simulator(const DiffusionRates& rates) const {
     const std::optional<Resolution> resolution = resolutionFor(rates);
-    if (!resolution) {
+    const NodeHistory nodes = history(rates);
+    if (!resolution || nodes.values.empty()) {
         return {};
     }
-    const NodeHistory nodes = history(rates);
     return [this, grid = SurvivalGrid(rates, m_sampling, referenceRate(rates), resolution->layout),
             mean = nodes.values.back() + rates.drift * m_tree.crownAge(),
             error = nodes.valueErrors.back()](Random& random) {

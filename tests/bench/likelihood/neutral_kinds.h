@@ -77,8 +77,9 @@ public:
         return tops;
     }
 
-    static constexpr std::array measurementNames{"brownian",    "noisy", "bounded",       "early-burst", "at-splits",
-                                                 "clade-rates", "jumps", "shifted-clade", "lognormal",   "white-noise"};
+    static constexpr std::array measurementNames{"brownian",  "noisy",       "bounded", "early-burst",
+                                                 "at-splits", "clade-rates", "jumps",   "shifted-clade",
+                                                 "lognormal", "white-noise", "counts"};
 
     std::vector<double> drawMeasurements(const std::string& kind) {
         const std::vector<int> marks = clades(1 + m_random.below(3), 0.1, 0.4);
@@ -98,6 +99,14 @@ public:
                            std::sqrt(variances.contains(kind) ? variances.at(kind) : time) * m_random.normal();
         }
         values.resize(m_tree.tipCount());
+        if (kind == "counts") {
+            std::vector<double> sorted = values;
+            std::ranges::sort(sorted);
+            const std::array cuts{sorted[sorted.size() * 45 / 100], sorted[sorted.size() * 80 / 100],
+                                  sorted[sorted.size() * 95 / 100]};
+            std::ranges::transform(values, values.begin(),
+                                   [&](double value) { return std::ranges::upper_bound(cuts, value) - cuts.begin(); });
+        }
         const double noise = kind == "white-noise" ? 100 : kind == "noisy" ? m_random.uniform(0.2, 1) : 0;
         for (double& value : values) {
             value = kind == "lognormal" ? std::exp(value) : value + noise * m_random.normal();

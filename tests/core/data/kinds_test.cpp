@@ -76,6 +76,15 @@ private slots:
             "12b1b?");
     }
 
+    void aChoiceOfRangesIsNotBothAreas() {
+        const std::string heading = "species\trange";
+        QCOMPARE(loadDataset(settingsOf(heading, "A|B|A/AB|A or B|A/B|AB", ranges({"A", "B", "AB"})), {}).states.tips,
+                 (std::vector<StateSet>{1, 4, 3, 5, 2, 2}));
+        QCOMPARE(rolesOf(settingsOf(heading, "Andes|Chaco|Andes-Chaco|Andes|widespread|Pampa",
+                                    ranges({}, {"Andes", "Chaco"}))),
+                 "12b1b?");
+    }
+
     void readsTheFilesOfBioGeoBearsAndRevBayes() {
         const DataSettings lagrange = settingsOf("6 3 (K O M)", "100|001|101|110|111|000", ranges({}, {"K+O", "M"}));
         QCOMPARE(rolesOf(lagrange), "12b1b?");
@@ -89,6 +98,7 @@ private slots:
     void rangesThatMakeNoSenseAreRefused() {
         VERIFY_CONTAINS(refusalOf("A|B|AB|A|C|B", ranges({"A", "B", "AB"})), "t5 has the range C");
         VERIFY_CONTAINS(refusalOf("A|B|AB|A|B|B", ranges({"A", "B"})), "three different labels");
+        VERIFY_CONTAINS(refusalOf("A|B|AB|A|B|B", ranges({"A", "AB", "B"})), "AB seems to be both");
         VERIFY_CONTAINS(refusalOf("A|B|AB|A|C|B", ranges({}, {"A+Z", "B"})), "area Z");
         VERIFY_CONTAINS(refusalOf("A|B|AB|A|C|B", ranges({}, {"A+B", "B"})), "named twice");
     }
@@ -125,6 +135,8 @@ private slots:
     void badMeasurementsAreRefusedByName() {
         VERIFY_CONTAINS(refusalOf("1.5|2.5|c. 3|4.5|5-6|7", measured()), R"x(t3 ("c. 3") and t5 ("5-6"))x");
         VERIFY_CONTAINS(refusalOf("2|2|2|2|?|2", measured()), "only the value 2");
+        VERIFY_CONTAINS(refusalOf("1|1|1|1|2|3", measured()), "Cut the trait into states");
+        VERIFY_CONTAINS(refusalOf("10|20|30|40|50|60", measured(true, "5")), "Check its unit");
         VERIFY_CONTAINS(refusalOf("1.5|0|3|4|5|6", measured(true)), "no logarithm (--log): t2");
         VERIFY_CONTAINS(refusalOf("950|1,200|30|4|5|6", measured()), "may mark thousands");
         VERIFY_CONTAINS(refusalOf("1.5|2.5|3.5|4.5|5.5|6.5", {}), "--continuous");

@@ -34,7 +34,8 @@ std::vector<QuantityGroup> groupQuantities(const EstimateResult& result) {
         const Quantity& quantity = result.quantities[index];
         if (std::ranges::count(groups, quantity.panel, &QuantityGroup::title) == 0) {
             groups.push_back({quantity.panel,
-                              quantity.isRate() ? rateUnit(result.dataset.settings.timeUnit) : quantity.unit,
+                              quantity.isRate() && quantity.unit.empty() ? rateUnit(result.dataset.settings.timeUnit)
+                                                                         : quantity.unit,
                               quantity.domain == Quantity::Domain::Real && quantity.kind != Quantity::Kind::Other});
         }
         std::ranges::find(groups, quantity.panel, &QuantityGroup::title)->members.push_back(index);

@@ -1,9 +1,7 @@
 #include "present/figures/tree_drawing.h"
 
-#include "base/range.h"
+#include "base/wording.h"
 #include "present/figures/palette.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -12,21 +10,25 @@ namespace {
 
 TraitColumn measuredColumn(const std::string& name, const TipStates& trait, const QColor& colour) {
     const std::vector<double> values = trait.sortedValues();
-    const int steps = values.empty() ? 0 : 5;
-    const Range range = values.empty() ? Range() : Range{values.front(), values.back()};
+    constexpr std::size_t mostSteps = 5;
+    std::vector<double> edges;
+    for (std::size_t step = 0; step < mostSteps && !values.empty(); ++step) {
+        edges.push_back(values[step * values.size() / mostSteps]);
+    }
+    edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
+    const auto steps = static_cast<int>(edges.size());
     TraitColumn column{name};
     for (int step = 0; step < steps; ++step) {
         const QColor shade =
             step < 3 ? blend(Qt::white, colour, (step + 1.0) / 3) : blend(colour, inkColour, (step - 2) * 0.42);
-        column.states.push_back(
-            {fmt::format("{:.3g} to {:.3g}", range.at(1.0 * step / steps), range.at((step + 1.0) / steps)), shade});
+        column.states.push_back({"from " + roughValue(edges[step]), shade});
     }
     if (trait.uncertainCount() > 0) {
         column.states.push_back({"unknown", uncertainColour});
     }
     for (const Measurement& tip : trait.measurements) {
-        const double share = (tip.value - range.low) / (range.high - range.low + 1e-300);
-        column.tips.push_back(tip.isKnown() ? std::min(steps - 1, static_cast<int>(share * steps)) : steps);
+        column.tips.push_back(
+            tip.isKnown() ? static_cast<int>(std::ranges::upper_bound(edges, tip.value) - edges.begin()) - 1 : steps);
     }
     return column;
 }

@@ -64,7 +64,7 @@ struct TreeDrawing {
 
 TreeDrawing drawingOf(const DatedTree& tree, const std::string& timeUnit);
 
-/// A measurement is shown in a few equal steps. Tips that are unknown or ambiguous share a last, grey state. The
+/// A measurement is shown by its quintiles. Tips that are unknown or ambiguous share a last, grey state. The
 /// colours start at stateColour(`firstColour`), so that several columns can be told apart.
 TraitColumn traitColumn(const std::string& name, const TipStates& states, int firstColour = 0);
 

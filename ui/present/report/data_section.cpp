@@ -20,8 +20,8 @@ std::string tipsAndAge(const Dataset& dataset) {
 
 std::string tipsPerState(const TipStates& states) {
     if (const std::vector<double> values = states.sortedValues(); !values.empty()) {
-        return fmt::format("{} with values from {:.4g} to {:.4g}{}", counted(values.size(), "tip"), values.front(),
-                           values.back(),
+        return fmt::format("{} with values from {} to {}{}", counted(values.size(), "tip"), roughValue(values.front()),
+                           roughValue(values.back()),
                            states.uncertainCount() == 0 ? "" : fmt::format(", {} unknown", states.uncertainCount()));
     }
     const std::vector<std::size_t> counts = states.counts();

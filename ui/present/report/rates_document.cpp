@@ -17,6 +17,9 @@ Section answerSection(const EstimateResult& result, const Presentation& view) {
         section.blocks.emplace_back(Paragraph{fmt::to_string(fmt::join(std::span(result.answer).subspan(1), " "))});
     }
     section.add(result.warnings, view.interface);
+    if (!result.traitCurve.empty()) {
+        section.blocks.emplace_back(traitCurveFigure(result));
+    }
     return section;
 }
 
@@ -87,9 +90,6 @@ Section estimatesSection(const RatesResult& rates, const ModelInfo& model, const
         section.title = fmt::format("Rates, averaged over the models{}", pooled ? " and the sample" : "");
     }
     section.blocks = variationBlocks(rates);
-    if (!result.traitCurve.empty()) {
-        section.blocks.emplace_back(traitCurveFigure(result));
-    }
     append(section.blocks, {intervalFigure(result), estimatesTable(result)});
     section.add(result.notes, view.interface);
     if (pooled) {

@@ -30,6 +30,10 @@ void cite(References& references, const EstimateResult& result) {
                           "binary character on "
                           "lineage diversification rates. Evolution 71:1432–1442.");
     }
+    if (result.comparison && result.comparison->test && !std::isnan(result.comparison->test->esSimP)) {
+        references.insert("Harvey M.G., Rabosky D.L. 2018. Continuous traits and speciation rates: alternatives to "
+                          "state-dependent diversification models. Methods in Ecology and Evolution 9:984–993.");
+    }
     if (result.congruence) {
         cite(references, {loucaAndPennell2020()});
     }

@@ -5,7 +5,7 @@
 #include "window/pages/data_dialogs.h"
 #include "window/pages/ranges_dialog.h"
 #include "window/pages/sampling_panel.h"
-#include "window/pages/trait_kind_panel.h"
+#include "window/pages/trait_kind_rows.h"
 #include "window/widgets/banner.h"
 #include "window/widgets/controls.h"
 #include "window/widgets/document_view.h"
@@ -108,7 +108,7 @@ void DataPage::addTraitSettings() {
         }
     });
     addSetting("Column", m_traitColumn, "The column with the trait.");
-    form().addRow(new TraitKindPanel(m_study));
+    new TraitKindRows(m_study, form());
 
     m_secondTrait = choiceBox("secondTrait");
     connect(m_secondTrait, &QComboBox::activated, this, [this] {

@@ -30,7 +30,7 @@ struct DataChoices {
     /// Returns a trait of the kind that was read, which is enough to choose its models and to name their parameters.
     TipStates kindOfTrait() const {
         return {
-            stateLabels, {}, ranges, measured ? std::vector<Measurement>{{0, 1}, {1, 1}} : std::vector<Measurement>()};
+            stateLabels, {}, ranges, measured ? std::vector<Measurement>{{0, 0}, {1, 0}} : std::vector<Measurement>()};
     }
     bool operator==(const DataChoices&) const = default;
 

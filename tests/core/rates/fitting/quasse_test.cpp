@@ -145,6 +145,14 @@ private slots:
         VERIFY_NEAR(fit.values[5], 0.3, 0.04);
     }
 
+    void oneRateAtZeroLeavesTheOtherBounded() {
+        const Likelihood likelihood = test::likelihoodOf(test::measuredDataset(25, 4), "quasse-linear");
+        const std::vector<Range> intervals =
+            profileIntervals(likelihood, maximiseLikelihood(likelihood, {}, 1, {}), {});
+        QCOMPARE(std::min(intervals[0].low, intervals[1].low), 0.0);
+        QVERIFY(std::ranges::all_of(intervals, [](Range each) { return std::isfinite(each.high - each.low); }));
+    }
+
     void unitsChangeNothingElse() {
         Dataset data = test::measuredDataset(60, 2);
         const Fit first = maximiseLikelihood(test::likelihoodOf(data, "quasse-linear"), {}, 1, {});

@@ -1,4 +1,4 @@
-#include "window/pages/trait_kind_panel.h"
+#include "window/pages/trait_kind_rows.h"
 
 #include "window/pages/ranges_dialog.h"
 #include "window/widgets/controls.h"
@@ -27,16 +27,15 @@ void readAsMeasurement(StudyData& study) {
     });
 }
 
-TraitKindPanel::TraitKindPanel(StudyData& study)
-    : m_study(study), m_form(new QFormLayout(this)), m_kind(choiceBox("traitKind")),
-      m_ranges(actionButton("Ranges…", "ranges", [this] { askForRanges(this, m_study); })),
+TraitKindRows::TraitKindRows(StudyData& study, QFormLayout& form)
+    : QObject(&form), m_study(study), m_form(&form), m_kind(choiceBox("traitKind")),
+      m_ranges(actionButton("Ranges…", "ranges", [this] { askForRanges(m_kind, m_study); })),
       m_logarithm(new QCheckBox("Take logarithms")), m_error(choiceBox("measurementError")), m_cuts(new QLineEdit) {
-    m_form->setContentsMargins({});
     const auto add = [this](const QString& label, QWidget* field, const QString& tip) {
         field->setToolTip(plainTip(tip));
         label.isEmpty() ? m_form->addRow(field) : m_form->addRow(label, field);
     };
-    add("Kind of trait", m_kind,
+    add("Kind", m_kind,
         "States have no order. A range is one of two areas, or both. A measurement is a number, such as a mass.");
     add({}, m_ranges, "Say which label is which area, or group the areas into two.");
     add({}, m_logarithm,
@@ -44,8 +43,8 @@ TraitKindPanel::TraitKindPanel(StudyData& study)
     add("Error", m_error,
         "The standard error of each species' value: a column, or one number on the scale that is analysed. Left empty, "
         "it is estimated.");
-    add("Cut into states", m_cuts,
-        "Optional: values of the column at which to cut it into states, with spaces between them.");
+    add("Cut at", m_cuts,
+        "Optional: values at which to cut the trait into states, after any logarithm and with spaces between them.");
     m_logarithm->setObjectName("logarithm");
     m_error->setEditable(true);
     m_error->setInsertPolicy(QComboBox::NoInsert);
@@ -64,29 +63,29 @@ TraitKindPanel::TraitKindPanel(StudyData& study)
             [this](bool on) { m_study.edit([&](DataSettings& settings) { settings.logarithm = on; }); });
     connect(m_error, &QComboBox::activated, this, storeError);
     connect(m_error->lineEdit(), &QLineEdit::editingFinished, this, storeError);
-    connect(m_cuts, &QLineEdit::editingFinished, this, &TraitKindPanel::storeCuts);
-    connect(&study, &StudyData::changed, this, &TraitKindPanel::refresh);
+    connect(m_cuts, &QLineEdit::editingFinished, this, &TraitKindRows::storeCuts);
+    connect(&study, &StudyData::changed, this, &TraitKindRows::refresh);
     refresh();
 }
 
 // Ranges count only once the dialog has confirmed their labels.
-void TraitKindPanel::chooseKind(const std::string& kind) {
+void TraitKindRows::chooseKind(const std::string& kind) {
     if (kind == "states") {
         m_study.edit(readAsStates);
     } else if (kind == "ranges") {
-        askForRanges(this, m_study);
+        askForRanges(m_kind, m_study);
     } else if (!m_study.settings().continuous) {
         readAsMeasurement(m_study);
     }
     refresh();
 }
 
-void TraitKindPanel::storeCuts() {
+void TraitKindRows::storeCuts() {
     std::vector<double> cuts;
     for (const QString& word : m_cuts->text().split(QRegularExpression(R"([;,]?\s+|;)"), Qt::SkipEmptyParts)) {
         if (!typedNumber(word)) {
             m_cuts->clear();
-            tellFault(this, "Cut into states", "Give numbers with a point for decimals, and spaces between them.");
+            tellFault(m_kind, "Cut at", "Give numbers with a point for decimals, and spaces between them.");
             return;
         }
         cuts.push_back(typedNumber(word).value_or(0));
@@ -94,16 +93,16 @@ void TraitKindPanel::storeCuts() {
     m_study.edit([&](DataSettings& settings) { settings.cuts = settings.continuous ? cuts : std::vector<double>(); });
 }
 
-void TraitKindPanel::refresh() {
+void TraitKindRows::refresh() {
     const DataSettings& settings = m_study.settings();
     const JoinPreview* join = m_study.join();
     setChoices(*m_kind, {{"States", "states"}, {"Geographic ranges", "ranges"}, {"A measurement", "measurement"}},
                settings.readsRanges()         ? "ranges"
                : settings.readsMeasurements() ? "measurement"
                                               : "states");
-    setEnabled(join != nullptr);
+    m_kind->setEnabled(join != nullptr);
     m_form->setRowVisible(m_ranges, settings.readsRanges());
-    m_form->setRowVisible(m_logarithm, settings.continuous && settings.cuts.empty());
+    m_form->setRowVisible(m_logarithm, settings.readsMeasurements());
     m_form->setRowVisible(m_error, settings.continuous && settings.cuts.empty());
     m_form->setRowVisible(m_cuts, settings.readsMeasurements());
     m_logarithm->setChecked(settings.logarithm);

@@ -2,8 +2,6 @@
 
 #include "window/session/study_data.h"
 
-#include <QWidget>
-
 class QCheckBox;
 class QComboBox;
 class QFormLayout;
@@ -13,9 +11,10 @@ class QPushButton;
 namespace ramify {
 
 /// Says whether the trait is states, geographic ranges or a measurement, with the choices that each kind has.
-class TraitKindPanel : public QWidget {
+class TraitKindRows : public QObject {
 public:
-    explicit TraitKindPanel(StudyData& study);
+    /// The rows are added to the form, which then owns this.
+    TraitKindRows(StudyData& study, QFormLayout& form);
 
 private:
     void chooseKind(const std::string& kind);
