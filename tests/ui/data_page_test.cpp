@@ -60,7 +60,7 @@ private slots:
         user.click("logarithm");
         user.wait();
         VERIFY_CONTAINS(user.text(), "from 0.405 to 3.43");
-        user.type("cuts", "1.5");
+        user.type("cuts", "1.5\r");
         user.wait();
         VERIFY_CONTAINS(user.text(), "3 tips in state high");
     }
