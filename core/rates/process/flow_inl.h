@@ -123,10 +123,11 @@ private:
     /// The series are in units of the last slice's length, which keeps their terms near 1.
     void expand() {
         m_perUnit = 1 / m_length;
-        for (int power = 0; power < order; ++power) {
-            addTerm(power);
-            for (std::size_t split = 0; split < m_splits.size(); ++split) {
-                subtractProducts(power, m_splits[split], m_splitRates[split] * all(m_length / (power + 1)));
+        if (HWY_UNLIKELY(changesAtSplits())) {
+            addTermsWithSplits();
+        } else {
+            for (int power = 0; power < order; ++power) {
+                addTerm(power);
             }
         }
         const double room = std::min(std::log2(tolerance / termSize(order)) / order,
@@ -160,6 +161,15 @@ private:
             for (int column = 0; column < size(); ++column) {
                 Lanes& term = flow[row * size() + column];
                 term = step * hn::NegMulAdd(twice, products[column], term);
+            }
+        }
+    }
+
+    HWY_NOINLINE void addTermsWithSplits() {
+        for (int power = 0; power < order; ++power) {
+            addTerm(power);
+            for (std::size_t split = 0; split < m_splits.size(); ++split) {
+                subtractProducts(power, m_splits[split], m_splitRates[split] * all(m_length / (power + 1)));
             }
         }
     }
