@@ -27,7 +27,8 @@ bool mayMarkThousands(std::string_view cell, char mark) {
     return place >= 1 && place <= 3 && cell.size() == place + 4 && cell[0] != '0';
 }
 
-/// A comma is a decimal mark only if some cell shows it to be, and no cell has a decimal point.
+/// A comma is a decimal mark only if some cell shows it to be, and no cell has a decimal point. A point is in doubt too
+/// where three digits always follow it, beside numbers that are whole.
 void refuseDoubtfulMarks(std::span<const SpeciesCells> species, std::size_t column) {
     const auto firstWith = [&](const auto& test) {
         return std::ranges::find_if(species, [&](const SpeciesCells& each) {
@@ -41,7 +42,9 @@ void refuseDoubtfulMarks(std::span<const SpeciesCells> species, std::size_t colu
                        return cell.find(sign) != std::string_view::npos && !mayMarkThousands(cell, sign);
                    }) != species.end();
         };
-        if (doubtful != species.end() && (decimal(other) || (mark == ',' && !decimal(mark)))) {
+        const bool whole =
+            firstWith([](std::string_view cell) { return cell.size() > 1 && toCount(cell); }) != species.end();
+        if (doubtful != species.end() && (decimal(other) || (!decimal(mark) && (mark == ',' || whole)))) {
             throw InputError(say("{} has \"{}\", in which \"{}\" may mark thousands or decimals. Save the column with "
                                  "decimal points and no marks for thousands.",
                                  excerpt(doubtful->name), excerpt(doubtful->cells[column]), mark));

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/wording.h"
 #include "io/remedies.h"
+#include "io/table.h"
 #include "io/words.h"
 
 #include <algorithm>
@@ -19,7 +20,8 @@ enum class Presence { Absent, Unknown, Present };
 std::optional<Presence> presenceIn(std::string_view cell) {
     static const auto present = splitAt("1 + x y yes p present t true", " ");
     static const auto absent = splitAt("0 - n no a absent f false", " ");
-    const std::string key = stateKey(cell);
+    const std::optional<double> number = cellNumber(cell);
+    const std::string key = number ? fmt::to_string(*number) : stateKey(cell);
     if (const bool is = std::ranges::count(present, key) > 0; is || std::ranges::count(absent, key) > 0) {
         return is ? Presence::Present : Presence::Absent;
     }

@@ -139,6 +139,7 @@ private slots:
         VERIFY_CONTAINS(refusalOf("10|20|30|40|50|60", measured(true, "5")), "Check its unit");
         VERIFY_CONTAINS(refusalOf("1.5|0|3|4|5|6", measured(true)), "no logarithm (--log): t2");
         VERIFY_CONTAINS(refusalOf("950|1,200|30|4|5|6", measured()), "may mark thousands");
+        VERIFY_CONTAINS(refusalOf("950|1.200|30|4|5|6", measured()), "may mark thousands");
         VERIFY_CONTAINS(refusalOf("1.5|2.5|3.5|4.5|5.5|6.5", {}), "--continuous");
     }
 };
