@@ -255,18 +255,13 @@ void settleMeasurements(Dataset& dataset, Notes& notes) {
     }
 }
 
-bool looksMeasured(std::span<const std::string_view> cells) {
-    std::set<double> numbers;
-    std::size_t known = 0;
+bool looksMeasured(std::span<const std::string_view> distinct, std::size_t rows) {
+    std::size_t numbers = 0;
     std::size_t words = 0;
-    for (const std::string_view cell : cells) {
-        if (!isUnknownState(cell)) {
-            const std::optional<double> number = measurementIn(cell);
-            numbers.insert(number.value_or(0));
-            ++(number ? known : words);
-        }
+    for (const std::string_view cell : distinct) {
+        (measurementIn(cell) ? numbers : words) += isUnknownState(cell) ? 0 : 1;
     }
-    return known > 2 * words && numbers.size() > std::min<std::size_t>(8, std::max<std::size_t>(2, known / 2));
+    return 2 * numbers > 3 * words && numbers > std::clamp<std::size_t>(rows / 3, 2, 8);
 }
 
 } // namespace ramify

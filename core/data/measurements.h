@@ -16,7 +16,7 @@ CodedStates cutIntoStates(std::span<const Measurement> values, const DataSetting
 /// describe, such as one with under three different values, is an InputError.
 void settleMeasurements(Dataset& dataset, Notes& notes);
 
-/// Most of the cells are numbers, and more of them differ than states would.
-bool looksMeasured(std::span<const std::string_view> cells);
+/// Most of the different cells of a column with so many rows are numbers, and they are more than states would be.
+bool looksMeasured(std::span<const std::string_view> distinct, std::size_t rows);
 
 } // namespace ramify

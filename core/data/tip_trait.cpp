@@ -42,11 +42,7 @@ public:
         m_join.nameColumn = m_table.columns[m_table.nameColumn];
         m_join.traitColumns = namesOf(m_table.traitColumns);
         m_join.measuredColumns = namesOf(m_table.measuredColumns);
-        for (std::size_t column = 0; column < m_table.columns.size(); ++column) {
-            if (column != m_table.nameColumn && holdsPresences(cellsOf(column))) {
-                m_join.presenceColumns.push_back(m_table.columns[column]);
-            }
-        }
+        m_join.presenceColumns = namesOf(m_table.presenceColumns);
         append(m_notes, m_table.notes);
         matchRows();
         NearMisses misses = findNearMisses(m_join.rowsWithoutTip, m_join.tipsWithoutRow);
@@ -203,12 +199,6 @@ private:
         std::vector<std::string> names(columns.size());
         std::ranges::transform(columns, names.begin(), [&](std::size_t column) { return m_table.columns[column]; });
         return names;
-    }
-
-    std::vector<std::string_view> cellsOf(std::size_t column) const {
-        std::vector<std::string_view> cells(m_table.rows.size());
-        std::ranges::transform(m_table.rows, cells.begin(), [&](const TableRow& row) { return row.cell(column); });
-        return cells;
     }
 
     /// There are none unless each of the settings' areas is a column. In a table with one column, 1 and 2 are areas.

@@ -423,21 +423,24 @@ private:
                 cells[column].push_back(row.cells[column]);
             }
         }
+        const auto errors = cellNumber(m_settings.error) ? std::nullopt : findColumn(m_result, m_settings.error);
         std::vector<std::size_t> others;
         for (std::size_t column = 0; column < cells.size(); ++column) {
             if (column == m_result.nameColumn || cells[column].empty() || (m_binomial && column == m_binomial->genus)) {
                 continue;
             }
-            if (looksMeasured(cells[column]) &&
-                column != findColumn(m_result, cellNumber(m_settings.error) ? "" : m_settings.error) &&
-                !(m_rowNumbers && column == 0)) {
+            const std::unordered_set seen(cells[column].begin(), cells[column].end());
+            const std::vector distinct(seen.begin(), seen.end());
+            if (looksMeasured(distinct, cells[column].size()) && column != errors && !(m_rowNumbers && column == 0)) {
                 m_result.measuredColumns.push_back(column);
             }
-            if (m_settings.readsMeasurements()) {
-                others.push_back(column);
-            } else if (looksDiscrete(cells[column])) {
+            if (holdsPresences(distinct)) {
+                m_result.presenceColumns.push_back(column);
+            }
+            if (!m_settings.readsMeasurements() && looksDiscrete(cells[column])) {
                 m_result.traitColumns.push_back(column);
-            } else if (column > m_result.nameColumn && !holdsFractions(cells[column])) {
+            } else if (m_settings.readsMeasurements() ||
+                       (column > m_result.nameColumn && !holdsFractions(cells[column]))) {
                 others.push_back(column);
             }
         }

@@ -23,6 +23,8 @@ struct TraitTable {
     InputFile input{};
     /// These look like measurements. They are the trait columns too, if the settings read measurements.
     std::vector<std::size_t> measuredColumns{};
+    /// These hold only signs of presence and absence.
+    std::vector<std::size_t> presenceColumns{};
 };
 
 /// Finds the layout by looking for the tips' names, in the sheet that has the chosen trait and most of them. Where no

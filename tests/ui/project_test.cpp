@@ -69,6 +69,25 @@ class ProjectTest : public QObject {
     }
 
 private slots:
+    void aMeasurementWithGapsReopensWhole() {
+        test::WindowDriver user;
+        std::string table = "species,mass\n";
+        for (int tip = 3; tip <= 30; ++tip) {
+            table += fmt::format("t{},{}.5\n", tip, 10 + tip + tip % 4);
+        }
+        user.drop({user.file("tree.nwk", toNewick(test::yuleTree(30))), user.file("masses", table)});
+        user.type("sampling", "50");
+        user.click("remedy");
+        user.wait();
+        user.project.chooseModel("quasse-linear", "");
+        user.goTo("Rates");
+        user.click("primary");
+        user.wait();
+        QVERIFY(user.shows("rate_by_trait"));
+        verifyReopens(user, user.folder / "masses.ramify", 1);
+        QCOMPARE(user.project.settings().model, "quasse-linear");
+    }
+
     void everyKindOfResultReopensWithoutItsFiles() {
         const test::ScratchFolder kept;
         std::map<std::string, std::string> outputs;
