@@ -180,7 +180,7 @@ private:
                  spread,
                  0.6,
                  0.1 * spread,
-                 {2 / steepest, 5 * spread},
+                 {1.5 / steepest, 5 * spread},
                  spread,
                  "The width is lognormal with log-sd 0.6, about the trait's standard deviation."});
         }
