@@ -53,6 +53,14 @@ double splitRateOf(const DatedTree& tree) {
 
 } // namespace
 
+void readAsStates(DataSettings& settings) {
+    settings.ranges.clear();
+    settings.areas.clear();
+    settings.continuous = settings.logarithm = false;
+    settings.error.clear();
+    settings.cuts.clear();
+}
+
 Dataset loadDataset(const DataSettings& settings, const Job& job) {
     const TreeFile trees = loadTreeFile(settings.treeFile, job.part(0, 0.5, "Reading the tree"));
     const auto index = chosenTree(trees, settings);

@@ -59,6 +59,9 @@ struct DataSettings {
                   logarithm, error, cuts)
 };
 
+/// Has the trait read as plain states, and neither as ranges nor as a measurement.
+void readAsStates(DataSettings& settings);
+
 /// A tree that is ready for analysis, with its trait if there is one.
 struct Dataset {
     DataSettings settings;

@@ -32,9 +32,11 @@ bool mayMarkThousands(std::string_view cell, char mark) {
 void refuseDoubtfulMarks(std::span<const SpeciesCells> species, std::size_t column) {
     const auto firstWith = [&](const auto& test) {
         return std::ranges::find_if(species, [&](const SpeciesCells& each) {
-            return !isUnknownState(each.cells[column]) && measurementIn(each.cells[column]) && test(each.cells[column]);
+            return test(each.cells[column]) && !isUnknownState(each.cells[column]) && measurementIn(each.cells[column]);
         });
     };
+    const bool whole =
+        firstWith([](std::string_view cell) { return cell.size() > 1 && toCount(cell); }) != species.end();
     for (const auto& [mark, other] : {std::pair(',', '.'), std::pair('.', ',')}) {
         const auto doubtful = firstWith([mark = mark](std::string_view cell) { return mayMarkThousands(cell, mark); });
         const auto decimal = [&](char sign) {
@@ -42,8 +44,6 @@ void refuseDoubtfulMarks(std::span<const SpeciesCells> species, std::size_t colu
                        return cell.find(sign) != std::string_view::npos && !mayMarkThousands(cell, sign);
                    }) != species.end();
         };
-        const bool whole =
-            firstWith([](std::string_view cell) { return cell.size() > 1 && toCount(cell); }) != species.end();
         if (doubtful != species.end() && (decimal(other) || (!decimal(mark) && (mark == ',' || whole)))) {
             throw InputError(say("{} has \"{}\", in which \"{}\" may mark thousands or decimals. Save the column with "
                                  "decimal points and no marks for thousands.",
@@ -72,7 +72,9 @@ std::vector<double> numbersIn(std::span<const SpeciesCells> species, std::size_t
         if (analysed && unknown && number) {
             codes.emplace(cell);
         }
-        words.insert(words.end(), analysed && !unknown && !number ? 1 : 0, fmt::format("{} (\"{}\")", name, cell));
+        if (analysed && !unknown && !number) {
+            words.push_back(fmt::format("{} (\"{}\")", name, cell));
+        }
     }
     if (!words.empty()) {
         throw InputError(

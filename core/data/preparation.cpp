@@ -392,9 +392,7 @@ Inspection prepareTree(const TreeFile& trees, std::size_t index, const TraitTabl
         DataSettings second = settings;
         second.traitColumn = std::exchange(second.secondTraitColumn, {});
         second.mergedStates.clear();
-        second.cuts.clear();
-        second.error.clear();
-        second.continuous = second.logarithm = false;
+        readAsStates(second);
         try {
             if (settings.dropUncertain || inspection.dataset->states.empty()) {
                 throw InputError(

@@ -223,19 +223,22 @@ private:
         return columns;
     }
 
-    /// The rows of the tips come first, and then one for each other species.
-    std::vector<SpeciesCells> speciesIn(const std::vector<std::size_t>& columns) const {
-        std::vector<SpeciesCells> species;
-        const auto add = [&](const TableRow& row, bool analysed) {
-            species.push_back({row.cell(m_table.nameColumn), std::vector<std::string_view>(columns.size()), analysed});
-            std::ranges::transform(columns, species.back().cells.begin(), std::bind_front(&TableRow::cell, &row));
-        };
+    /// Visits the rows of the tips and then one for each other species, and tells whether each is analysed.
+    void forEachSpecies(const auto& visit) const {
         for (const auto& [row, tip] : m_matches) {
-            add(*row, m_keep[tip]);
+            visit(*row, m_keep[tip]);
         }
         for (const TableRow* row : m_absentRows) {
-            add(*row, false);
+            visit(*row, false);
         }
+    }
+
+    std::vector<SpeciesCells> speciesIn(const std::vector<std::size_t>& columns) const {
+        std::vector<SpeciesCells> species;
+        forEachSpecies([&](const TableRow& row, bool analysed) {
+            species.push_back({row.cell(m_table.nameColumn), std::vector<std::string_view>(columns.size()), analysed});
+            std::ranges::transform(columns, species.back().cells.begin(), std::bind_front(&TableRow::cell, &row));
+        });
         return species;
     }
 
@@ -271,13 +274,13 @@ private:
 
     TipTrait readStates(std::size_t column) {
         // Rows outside the tree are read too where they can be, since they help to tell 0&1 from a state's name.
-        const std::vector<SpeciesCells> species = speciesIn({column});
-        std::vector<std::string_view> cells(species.size());
-        std::ranges::transform(species, cells.begin(), [](const SpeciesCells& each) { return each.cells[0]; });
+        std::vector<std::string_view> cells;
+        forEachSpecies([&](const TableRow& row, bool /*analysed*/) { cells.push_back(row.cell(column)); });
         if (const std::set distinct(cells.begin(), cells.end()); distinct.size() < 300) {
             m_join.cells.assign(distinct.begin(), distinct.end());
         }
-        auto coded = m_settings.readsRanges() ? codeRanges(species, m_settings) : codeStates(cells, m_table.notation);
+        auto coded = m_settings.readsRanges() ? codeRanges(speciesIn({column}), m_settings)
+                                              : codeStates(cells, m_table.notation);
         if (!coded) {
             coded = codeStates(std::span(cells).first(m_matches.size()), m_table.notation);
         }
@@ -290,7 +293,7 @@ private:
         return statesOfTips(std::move(*coded), column);
     }
 
-    /// The cells are those of speciesIn(). Rows that conflict are quoted from the column.
+    /// The cells are in the order of forEachSpecies(). Rows that conflict are quoted from the column.
     TipTrait statesOfTips(CodedStates coded, std::size_t column) {
         append(m_notes, coded.notes);
 

@@ -15,9 +15,7 @@ constexpr std::size_t mostTitleRows = 100;
 
 /// A measurement has a decimal point or comma, or is whole.
 bool isMeasurement(std::string_view cell) {
-    std::string text(cell);
-    std::ranges::replace(text, ',', '.');
-    return toNumber(text).has_value();
+    return cellNumber(cell).has_value();
 }
 
 bool isMeasurementOrUnknown(std::string_view cell) {

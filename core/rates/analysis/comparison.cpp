@@ -243,7 +243,7 @@ Comparison compare(const Dataset& dataset, const EstimateSettings& settings, con
     }
     std::ranges::stable_sort(comparison.models, {}, &ComparedModel::aicc);
     passVerdict(comparison, dataset.traitName);
-    if (isAmong(Method::Network, settings.methods) && sampling.clades.empty() && dataset.states.stateCount() == 2) {
+    if (isAmong(Method::Network, settings.methods) && sampling.clades.empty()) {
         askClassifier(comparison, {dataset.tree, dataset.states, sampling.fractions}, settings.device, job.quiet());
     }
     sortByGravity(comparison.warnings);

@@ -74,32 +74,34 @@ void regressSplits(TraitTest& test, const BrownianTrait& trait, const NodeSplitt
 /// traits under Brownian motion.
 double esSim(const DatedTree& tree, const TipStates& trait, std::uint64_t seed, const Job& job) {
     const std::vector<double> lengths = equalSplits(tree);
-    const auto correlationOf = [&](const std::vector<Measurement>& tips) {
-        std::vector<double> values;
-        std::vector<double> rates;
-        for (std::size_t tip = 0; tip < tips.size(); ++tip) {
-            if (tips[tip].isKnown()) {
-                values.push_back(tips[tip].value);
-                rates.push_back(-std::log(lengths[tip] + 1e-9 * tree.crownAge()));
-            }
+    std::vector<NodeId> known;
+    std::vector<double> rates;
+    for (NodeId tip = 0; tip < tree.tipCount(); ++tip) {
+        if (trait.measurements[tip].isKnown()) {
+            known.push_back(tip);
+            rates.push_back(-std::log(lengths[tip] + 1e-9 * tree.crownAge()));
         }
-        // The rates' own spread is the same for every trait.
-        const auto addProduct = [mean = meanOf(rates)](double value, double rate) { return value * (rate - mean); };
-        return std::inner_product(values.begin(), values.end(), rates.begin(), 0.0, std::plus(), addProduct) /
+    }
+    // The rates' own spread is the same for every trait.
+    const auto product = [mean = meanOf(rates)](double value, double rate) { return value * (rate - mean); };
+    const auto correlationOf = [&](const std::vector<Measurement>& tips) {
+        std::vector<double> values(known.size());
+        std::ranges::transform(known, values.begin(), [&](NodeId tip) { return tips[tip].value; });
+        return std::inner_product(values.begin(), values.end(), rates.begin(), 0.0, std::plus(), product) /
                std::sqrt(varianceOf(values));
     };
     std::vector<Measurement> exact = trait.measurements;
     std::ranges::for_each(exact, [](Measurement& tip) { tip.error = NAN; });
     const BrownianTrait brownian(tree, exact, {1 / tree.crownAge(), 0, 1e-9});
     const double observed = correlationOf(exact);
-    std::array<double, 2> sides{1, 1};
+    std::size_t above = 0;
     Random random(seed);
     for (std::size_t index = 0; index < neutralTraits; ++index) {
         job.throwIfCancelled();
-        ++sides[correlationOf(brownian.withContrasts(exact, [&](double) { return random.normal(); })) > observed ? 1
-                                                                                                                 : 0];
+        above +=
+            correlationOf(brownian.withContrasts(exact, [&](double) { return random.normal(); })) > observed ? 1 : 0;
     }
-    return std::min(1.0, 2 * std::ranges::min(sides) / (neutralTraits + 1));
+    return twoSidedP(above);
 }
 
 } // namespace

@@ -222,12 +222,12 @@ void addFisse(TraitTest& test, const DatedTree& tree, const TipStates& trait, st
     for (const double factor : {2, 3, 5, 8}) {
         rates.push_back({{0.5, 0.5}, factor * test.changes / tree.totalLength()});
     }
-    std::array<double, 2> sides{1, 1};
+    std::size_t above = 0;
     for (const Tips& tips : traitsLike(tree, trait, rates, {}, false, seed, job)) {
         const std::vector<double> own = ratesOf(tips);
-        ++sides[own[1] - own[0] > test.fisseRates[1] - test.fisseRates[0] ? 1 : 0];
+        above += own[1] - own[0] > test.fisseRates[1] - test.fisseRates[0] ? 1 : 0;
     }
-    test.fisseP = std::min(1.0, 2 * std::ranges::min(sides) / (neutralTraits + 1));
+    test.fisseP = twoSidedP(above);
 }
 
 } // namespace

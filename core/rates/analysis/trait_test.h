@@ -4,6 +4,7 @@
 #include "base/range.h"
 #include "data/dataset.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace ramify {
@@ -46,6 +47,11 @@ struct TraitTest {
 
 /// Each test simulates this many.
 constexpr std::size_t neutralTraits = 399;
+
+/// Returns the two-sided p-value of a second opinion, given how many of its neutral traits score above the real one.
+inline double twoSidedP(std::size_t above) {
+    return std::min(1.0, 2.0 * static_cast<double>(1 + std::min(above, neutralTraits - above)) / (neutralTraits + 1));
+}
 
 /// This measures splitting against the tree's own pace at each age, as Nelson and Aalen's estimator gives it. So no
 /// change of rates through time can pass for an effect. A node stands for half of each branch that meets it.

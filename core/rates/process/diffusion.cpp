@@ -93,6 +93,8 @@ public:
         return nullptr;
     }
 
+    const SurvivalGrid& grid() const { return m_grid; }
+
     double loglik() const {
         const auto& basis = Hermite<mostModes>::basis();
         const NodeId root = m_tree.root();
@@ -327,13 +329,12 @@ NodeHistory DiffusionLikelihood::history(const DiffusionRates& rates) const {
 }
 
 Simulator DiffusionLikelihood::simulator(const DiffusionRates& rates) const {
-    const std::optional<Resolution> resolution = resolutionFor(rates);
-    const NodeHistory nodes = history(rates);
-    if (!resolution || nodes.values.empty()) {
+    const std::unique_ptr<Sweep> sweep = Sweep::of(*this, rates);
+    if (!sweep) {
         return {};
     }
-    return [this, grid = SurvivalGrid(rates, m_sampling, referenceRate(rates), resolution->layout),
-            mean = nodes.values.back() + rates.drift * m_tree.crownAge(),
+    const NodeHistory nodes = sweep->history();
+    return [this, grid = sweep->grid(), mean = nodes.values.back() + rates.drift * m_tree.crownAge(),
             error = nodes.valueErrors.back()](Random& random) {
         auto simulated = untilAboutSize(m_tree.tipCount(), [&](Range sizes) {
             return grid.simulate(mean + error * random.normal(), sizes, random);

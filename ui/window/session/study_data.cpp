@@ -53,14 +53,6 @@ void replaceTraits(DataSettings& settings, const std::filesystem::path& file) {
 
 } // namespace
 
-void readAsStates(DataSettings& settings) {
-    settings.ranges.clear();
-    settings.areas.clear();
-    settings.continuous = settings.logarithm = false;
-    settings.error.clear();
-    settings.cuts.clear();
-}
-
 DataSettings forAnyTrait(DataSettings settings) {
     const bool continuous = settings.continuous;
     const bool logarithm = settings.logarithm;

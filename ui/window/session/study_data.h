@@ -6,9 +6,6 @@
 
 namespace ramify {
 
-/// Has the trait read as plain states again.
-void readAsStates(DataSettings& settings);
-
 /// Without the column and the other choices that hold for one trait only.
 DataSettings forAnyTrait(DataSettings settings);
 
