@@ -7,7 +7,7 @@ add_custom_target(man ALL DEPENDS "${manPage}")
 
 # A LibTorch outside the system's folders must still be found.
 set_target_properties(ramify_torch PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS ramify DESTINATION bin)
+install(TARGETS ramify ramify-gpu-check DESTINATION bin)
 install(TARGETS ramify_torch DESTINATION lib/ramify)
 install(DIRECTORY models resources/examples DESTINATION share/ramify)
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <random>
@@ -42,6 +43,7 @@ public:
     /// The draw is uniform on (0, 1), ends excluded.
     double uniform() { return (static_cast<double>(m_engine() >> 12U) + 0.5) * 0x1p-52; }
     double uniform(double low, double high) { return low + (high - low) * uniform(); }
+    double logUniform(double low, double high) { return low * std::pow(high / low, uniform()); }
     /// The draw is uniform on 0 ... count - 1.
     std::size_t below(std::size_t count);
     /// The rate is 1.

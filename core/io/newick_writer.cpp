@@ -3,6 +3,8 @@
 #include "io/state_coding.h"
 #include "io/words.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <charconv>
 
@@ -45,7 +47,7 @@ void appendBranchLength(std::string& text, double length) {
 
 } // namespace
 
-std::string toNewick(const DatedTree& tree, const TipStates& states) {
+std::string toNewick(const DatedTree& tree, const TipStates& states, std::span<const double> speciation) {
     std::string text;
     for (NodeId node = tree.root();;) {
         for (; !tree.isTip(node); node = tree.children(node)[0]) {
@@ -54,6 +56,8 @@ std::string toNewick(const DatedTree& tree, const TipStates& states) {
         text += newickLabel(tree.label(node));
         if (!states.empty()) {
             appendTipState(text, states, states.tips[node]);
+        } else if (!speciation.empty()) {
+            text += fmt::format("[&&NHX:lambda={:.7g}]", speciation[node]);
         }
         for (; node != tree.root() && node == tree.children(tree.parent(node))[1]; node = tree.parent(node)) {
             appendBranchLength(text, tree.branchLength(node));

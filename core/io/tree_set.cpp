@@ -22,6 +22,8 @@
 namespace ramify {
 namespace {
 
+constexpr std::size_t mostScenarios = 200;
+
 /// This is one line of a set's trees.
 struct SetLine {
     TextFile file;
@@ -39,15 +41,29 @@ std::optional<SetLine> nextSetLine(LineStream& trees) {
     return SetLine{{trees.name(), std::string(line)}, trees.lineNumber()};
 }
 
-/// Each tip has a cell, which is empty where it has no state. The views point into `parsed`.
-std::vector<std::string_view> stateCells(const AnnotatedTree& parsed) {
+/// Each tip has a cell, which is empty where it has no such annotation. The views point into `parsed`.
+std::vector<std::string_view> cellsOfTips(const AnnotatedTree& parsed, std::string_view key) {
     std::vector<std::string_view> cells(parsed.tree.tipCount());
     for (const Annotation& annotation : parsed.comments.annotations(0, parsed.tree.tipCount())) {
-        if (annotation.key == "state") {
+        if (annotation.key == key) {
             cells[annotation.node] = annotation.value;
         }
     }
     return cells;
+}
+
+/// A tip without the annotation, or with ? or NA, has NaN. There are no numbers if no tip has it.
+std::vector<double> numbersOfTips(const AnnotatedTree& parsed, std::string_view key, const Location& location) {
+    const std::vector<std::string_view> cells = cellsOfTips(parsed, key);
+    std::vector<double> numbers(std::ranges::all_of(cells, &std::string_view::empty) ? 0 : cells.size(), NAN);
+    for (std::size_t tip = 0; tip < numbers.size(); ++tip) {
+        if (const std::optional<double> number = toNumber(cells[tip])) {
+            numbers[tip] = *number;
+        } else if (!cells[tip].empty() && cells[tip] != "?" && cells[tip] != "NA") {
+            throw InputError(location, "a tip's {} is \"{}\", which is not a number.", key, excerpt(cells[tip]));
+        }
+    }
+    return numbers;
 }
 
 /// Reads trees until they have shown just the states that the parameters name, or else all of them.
@@ -64,7 +80,7 @@ std::vector<std::string> findSetStates(LineStream trees, const std::vector<std::
         job.report(trees.done());
         const AnnotatedTree parsed = line->parse();
         const std::size_t before = cells.size();
-        for (const std::string_view cell : stateCells(parsed)) {
+        for (const std::string_view cell : cellsOfTips(parsed, "state")) {
             if (!cell.empty() && !cells.contains(cell)) {
                 cells.emplace(cell);
             }
@@ -72,7 +88,10 @@ std::vector<std::string> findSetStates(LineStream trees, const std::vector<std::
         if (cells.size() > before) {
             const auto coded = codeStates(std::vector<std::string_view>(cells.begin(), cells.end()));
             if (!coded) {
-                throw InputError(line->location(), "the tips have more than {} states.", TipStates::maxStates);
+                throw InputError(
+                    line->location(),
+                    "the tips have more than {} states. For a measurement, write value in the place of state.",
+                    TipStates::maxStates);
             }
             seen = {coded->labels.begin(), coded->labels.end()};
         }
@@ -91,7 +110,7 @@ std::vector<std::string> findSetStates(LineStream trees, const std::vector<std::
 }
 
 TipStates setTipStates(const AnnotatedTree& parsed, const std::vector<std::string>& labels, const Location& location) {
-    const auto tipCells = stateCells(parsed);
+    const auto tipCells = cellsOfTips(parsed, "state");
     // The labels come first, so that state i is the code of cell i.
     std::vector<std::string_view> cells(labels.begin(), labels.end());
     std::vector<StateSet> places(tipCells.size());
@@ -150,6 +169,10 @@ TreeSetReader::TreeSetReader(const std::filesystem::path& set, const Job& job)
     const std::size_t samplingColumn = sampling - m_parameters.begin();
     m_parameters.erase(sampling);
     m_stateLabels = findSetStates(LineStream(m_treeFile), m_parameters, job);
+    LineStream trees(m_treeFile);
+    if (const auto first = nextSetLine(trees); first && m_stateLabels.empty()) {
+        m_measured = !numbersOfTips(first->parse(), "value", first->location()).empty();
+    }
     for (std::string_view row = table.next(); !row.empty(); row = table.next()) {
         job.throwIfCancelled();
         addRow(splitAt(row, "\t"), samplingColumn, {table.name(), table.lineNumber()});
@@ -172,7 +195,16 @@ void TreeSetReader::addRow(const std::vector<std::string_view>& cells, std::size
                          m_parameters.size() + 1);
     }
     for (std::size_t column = 0; column < cells.size(); ++column) {
-        if (column != samplingColumn) {
+        if (column != samplingColumn && m_parameters[m_numbers.size() - m_rowStarts.back()] == "scenario" &&
+            (size() == 0 ? !toNumber(cells[column]) : !m_scenarios.empty())) {
+            const auto known = std::ranges::find(m_scenarios, trimmed(cells[column]));
+            m_numbers.push_back(static_cast<double>(known - m_scenarios.begin()));
+            m_scenarios.insert(m_scenarios.end(), known == m_scenarios.end() ? 1 : 0,
+                               std::string(trimmed(cells[column])));
+            if (m_scenarios.back().empty() || m_scenarios.size() > mostScenarios) {
+                throw InputError(location, "each row needs the name of one of at most {} scenarios.", mostScenarios);
+            }
+        } else if (column != samplingColumn) {
             m_numbers.push_back(number(cells[column]));
         }
     }
@@ -226,7 +258,18 @@ std::vector<SetEntry> TreeSetReader::next(std::size_t most, const Job& job) {
         entries[i] = {std::move(*dating.tree),
                       setTipStates(parsed, m_stateLabels, lines[i].location()),
                       {fractions.begin(), fractions.end()},
-                      {values.begin(), values.end()}};
+                      {values.begin(), values.end()},
+                      numbersOfTips(parsed, "lambda", lines[i].location())};
+        if (m_measured) {
+            for (const double value : numbersOfTips(parsed, "value", lines[i].location())) {
+                entries[i].states.measurements.push_back({value});
+            }
+            if (entries[i].states.sortedValues().size() < 2) {
+                throw InputError(
+                    lines[i].location(),
+                    "fewer than two of this tree's tips have a value, and the set's first tree has a measurement.");
+            }
+        }
     });
     m_position += count;
 
@@ -279,8 +322,9 @@ struct TreeSetWriter::Files {
     std::string block = std::string(1U << 16U, '\0');
 };
 
-TreeSetWriter::TreeSetWriter(const std::filesystem::path& set, const std::vector<std::string>& parameters)
-    : m_files(std::make_unique<Files>(freeOrASet(set))) {
+TreeSetWriter::TreeSetWriter(const std::filesystem::path& set, const std::vector<std::string>& parameters,
+                             std::vector<std::string> scenarios)
+    : m_files(std::make_unique<Files>(freeOrASet(set))), m_scenarios(std::move(scenarios)) {
     std::vector<std::string> header{"sampling"};
     header.insert(header.end(), parameters.begin(), parameters.end());
     m_files->table.write(tableRow(header, '\t'));
@@ -289,10 +333,10 @@ TreeSetWriter::TreeSetWriter(const std::filesystem::path& set, const std::vector
 TreeSetWriter::~TreeSetWriter() = default;
 
 void TreeSetWriter::add(const SetEntry& entry) {
-    m_files->compress(toNewick(entry.tree, entry.states) + '\n', Z_NO_FLUSH);
+    m_files->compress(toNewick(entry.tree, entry.states, entry.speciation) + '\n', Z_NO_FLUSH);
     std::vector<std::string> cells{fmt::format("{}", fmt::join(entry.sampling, ","))};
     for (const double value : entry.truth) {
-        cells.push_back(fmt::to_string(value));
+        cells.push_back(m_scenarios.empty() ? fmt::to_string(value) : m_scenarios.at(static_cast<std::size_t>(value)));
     }
     m_files->table.write(tableRow(cells, '\t'));
 }

@@ -15,7 +15,8 @@ std::filesystem::path setStem(const std::filesystem::path& path);
 
 class LineStream;
 
-/// A set is SET.nwk.gz, one tree a line with tips annotated [&&NHX:state=1], and SET.tsv, one row a tree.
+/// A set is SET.nwk.gz, one tree a line with tips annotated [&&NHX:state=1], and SET.tsv, one row a tree. Tips
+/// with `value` in the place of `state` have a measurement, and `lambda` is a tip's true speciation rate.
 ///
 /// The reader hands out its entries in order, a block at a time, and holds only the table. A fault in the table is an
 /// InputError from the constructor; one in a tree, or in the number of trees, is one from next().
@@ -31,6 +32,8 @@ public:
     const std::vector<std::string>& parameters() const { return m_parameters; }
     /// Every entry has these labels, which are none where the set has no trait.
     const std::vector<std::string>& stateLabels() const { return m_stateLabels; }
+    /// A column called scenario may hold these names, and its truth is then the place of one among them.
+    const std::vector<std::string>& scenarios() const { return m_scenarios; }
     std::span<const double> truth(std::size_t index) const;
     std::span<const double> sampling(std::size_t index) const;
 
@@ -48,6 +51,8 @@ private:
     std::filesystem::path m_tableFile;
     std::vector<std::string> m_parameters;
     std::vector<std::string> m_stateLabels;
+    bool m_measured = false;
+    std::vector<std::string> m_scenarios;
     /// Each row in turn has its truth and then its sampling.
     std::vector<double> m_numbers;
     std::vector<std::size_t> m_rowStarts{0};
@@ -55,10 +60,12 @@ private:
     std::size_t m_position = 0;
 };
 
-/// Writes a set one tree at a time. Without commit(), files of an older set stay as they were.
+/// Writes a set one tree at a time. Without commit(), files of an older set stay as they were. With scenarios, a truth
+/// is the place of one.
 class TreeSetWriter {
 public:
-    TreeSetWriter(const std::filesystem::path& set, const std::vector<std::string>& parameters);
+    TreeSetWriter(const std::filesystem::path& set, const std::vector<std::string>& parameters,
+                  std::vector<std::string> scenarios = {});
     ~TreeSetWriter();
 
     void add(const SetEntry& entry);
@@ -67,6 +74,7 @@ public:
 private:
     struct Files;
     std::unique_ptr<Files> m_files;
+    std::vector<std::string> m_scenarios;
 };
 
 } // namespace ramify

@@ -182,7 +182,8 @@ Options optionsOf(TrainingRequest& request) {
             recipe.rates = word == "none" ? std::vector<std::string>() : Options::itemsOf(word);
         });
     options.add({"ages", "LIST", "the set's columns that are times"}, recipe.ages);
-    options.add({"architecture", "A", "cnn-nodes, cnn-cdv, cnn-cdv-less, ffnn-cdv or ffnn-ss"}, recipe.architecture);
+    options.add({"architecture", "A", "gnn, cnn-nodes, cnn-cdv, cnn-cdv-less, ffnn-cdv or ffnn-ss"},
+                recipe.architecture);
     options.add({"name", "NAME", "what the network is called"}, recipe.name);
     options.add({"tips", "LOW,HIGH", "the range of tree sizes"}, recipe.tips);
     options.add({"sampling", "LOW,HIGH", "the range of sampling fractions"}, recipe.sampling);
@@ -193,6 +194,7 @@ Options optionsOf(TrainingRequest& request) {
     options.add({"q-ratio", "LOW,HIGH", "the range of the transition over the larger speciation rate (bisse-simple)"},
                 recipe.transitionRatio);
     options.add({"count", "N", "how many trees to learn from"}, recipe.trees, 1);
+    options.add({"repeats", "N", "how often to learn each of them, where simulating is slow"}, recipe.repeats, 1);
     options.add({"held-out", "N", "how many more to calibrate on, and again to measure on"}, recipe.heldOut, 1);
     addDeviceOption(options, request.device);
     addSeedOption(options, recipe.seed);

@@ -14,6 +14,8 @@ struct SetEntry {
     std::vector<double> sampling;
     /// There is one value for each of the set's parameters.
     std::vector<double> truth;
+    /// Where they are known, the tips and then perhaps the inner nodes have their true speciation rates.
+    std::vector<double> speciation{};
 };
 
 } // namespace ramify

@@ -1,2 +1,2 @@
 ramify_library(analysis
-    PUBLIC ramify_data ramify_families ramify_fitting ramify_neural PRIVATE ramify_encode nlohmann_json::nlohmann_json)
+    PUBLIC ramify_data ramify_families ramify_fitting ramify_neural PRIVATE nlohmann_json::nlohmann_json)

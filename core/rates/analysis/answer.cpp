@@ -2,6 +2,7 @@
 
 #include "base/wording.h"
 #include "data/tip_names.h"
+#include "rates/analysis/network_rates.h"
 #include "rates/analysis/verdict.h"
 
 #include <algorithm>
@@ -18,14 +19,6 @@ std::string threeDigits(double value) {
         return "no limit";
     }
     return value != 0 && std::abs(value) < 10 ? fmt::format("{:#.3g}", value) : fmt::format("{:.3g}", value);
-}
-
-std::string valueWithInterval(const Estimate& estimate) {
-    if (estimate.high - estimate.low <= 1e-12 * std::abs(estimate.value)) {
-        return threeDigits(estimate.value) + " (fixed)";
-    }
-    return fmt::format("{} ({} to {})", threeDigits(estimate.value), threeDigits(estimate.low),
-                       threeDigits(estimate.high));
 }
 
 /// Where the rates of a tree alone vary, all but their means are left to the table.
@@ -58,17 +51,6 @@ std::string modelInWords(const EstimateResult& result, const ModelInfo& model, c
         words += ", with the root in state " + excerpt(settings.root);
     }
     return words;
-}
-
-std::string networkAnswer(const EstimateResult& result, const ModelInfo& model) {
-    std::vector<std::string> values;
-    values.reserve(result.estimates.size());
-    for (const Estimate& estimate : result.estimates) {
-        values.push_back(fmt::format("{} at {}", estimate.quantity.name, valueWithInterval(estimate)));
-    }
-    return fmt::format(
-        "The network {} puts {}, with 95% intervals in brackets. Its model has no likelihood to check this against.",
-        model.name, listed(values, mostValuesInASentence));
 }
 
 std::vector<std::string> sentencesOnVariation(const EstimateResult& result, const ModelInfo& model) {
@@ -199,6 +181,14 @@ std::vector<std::string> rateSentences(const EstimateResult& result, const Model
 
 } // namespace
 
+std::string valueWithInterval(const Estimate& estimate) {
+    if (estimate.high - estimate.low <= 1e-12 * std::abs(estimate.value)) {
+        return threeDigits(estimate.value) + " (fixed)";
+    }
+    return fmt::format("{} ({} to {})", threeDigits(estimate.value), threeDigits(estimate.low),
+                       threeDigits(estimate.high));
+}
+
 std::string timeUnitInWords(const std::string& unit) {
     if (unit == relativeTimeUnit) {
         return unit + " (the root age of the inferred trees), not per million years";
@@ -217,9 +207,11 @@ void giveAnswer(EstimateResult& result, const EstimateSettings& settings, bool p
             std::erase(answer, "");
         }
     }
-    if (const std::optional<ModelInfo>& model = result.model) {
-        append(answer, model->hasLikelihood ? rateSentences(result, *model, settings)
-                                            : std::vector{networkAnswer(result, *model)});
+    if (const std::optional<ModelInfo>& model = result.model; model && !result.estimates.empty()) {
+        append(answer, model->hasLikelihood ? rateSentences(result, *model, settings) : networkSentences(result));
+    }
+    if (result.scenario) {
+        answer.push_back(scenarioInWords(*result.scenario, pooled));
     }
     if (std::ranges::count(result.warnings, Gravity::Trees, &Warning::gravity) > 0) {
         answer.front() = "Do not rely on this yet, since the trees themselves cannot be trusted. " + answer.front();

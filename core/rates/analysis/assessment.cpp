@@ -4,16 +4,19 @@
 #include "base/random.h"
 #include "base/wording.h"
 #include "io/tree_set.h"
+#include "numeric/statistics.h"
+#include "rates/analysis/classification.h"
 #include "rates/analysis/networks.h"
 #include "rates/families/registry.h"
 #include "rates/fitting/fit.h"
 #include "rates/neural/module.h"
+#include "rates/neural/scores.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
-#include <ctime>
 #include <functional>
 
 namespace ramify {
@@ -23,6 +26,49 @@ constexpr std::size_t assessedBlockSize = 256;
 
 /// One for each tree of a block, in the order of the parameters; without values where there is no answer.
 using Answers = std::vector<Prediction>;
+
+/// This adds up what only a network answers, which is no parameter.
+class NetworkTally {
+public:
+    explicit NetworkTally(const Bundle& bundle) : m_bundle(bundle) {}
+
+    void add(const Prediction& answer, const SetEntry& entry, const std::vector<std::string>& scenarios) {
+        const std::vector<std::string>& classes = m_bundle.card.classes;
+        if (!answer.values.empty() && !classes.empty() && !scenarios.empty() && entry.truth.size() == 1) {
+            const std::string& truth = scenarios[static_cast<std::size_t>(entry.truth[0])];
+            m_classes.add(answer.values, std::ranges::find(classes, truth) - classes.begin());
+            m_declined.push_back(declines(likenessOf(m_bundle.representation, answer.represented)) ? 1 : 0);
+        }
+        const auto positive = [](double rate) { return rate > 0; };
+        if (!answer.speciation.empty() && !entry.speciation.empty() &&
+            std::ranges::all_of(entry.speciation, positive)) {
+            const BranchScore tips = scoreBranches(answer.speciation, answer.speciationIntervals, entry.speciation, 0,
+                                                   entry.tree.tipCount());
+            m_tipErrors.push_back(tips.rootMeanSquareError);
+            m_tipCoverages.push_back(tips.coverage);
+        }
+    }
+
+    std::vector<AssessedScore> scores() const {
+        if (!m_declined.empty()) {
+            return {{"accuracy", "Share of trees whose likeliest scenario is right", m_classes.accuracy()},
+                    {"calibration_error", "Mean gap between confidence and being right", m_classes.calibrationError()},
+                    {"declined", "Share of trees declined", meanOf(m_declined)}};
+        }
+        if (!m_tipErrors.empty()) {
+            return {{"tip_rmse", "Root-mean-square error of the tips' ln speciation rate", meanOf(m_tipErrors)},
+                    {"tip_coverage", "Coverage of the tips' 95% intervals", meanOf(m_tipCoverages)}};
+        }
+        return {};
+    }
+
+private:
+    const Bundle& m_bundle;
+    ClassScore m_classes;
+    std::vector<double> m_declined;
+    std::vector<double> m_tipErrors;
+    std::vector<double> m_tipCoverages;
+};
 
 /// Runs each method on the set, a block at a time.
 class Assessor {
@@ -49,14 +95,19 @@ public:
                     return static_cast<double>(first * m_estimators.size() + entries.size() * methods) /
                            static_cast<double>(m_trees * m_estimators.size());
                 };
-                const std::clock_t start = std::clock();
+                const auto start = std::chrono::steady_clock::now();
                 const Answers answers =
                     m_estimators[method](entries, m_job.part(done(method), done(method + 1), "Estimating"));
-                m_result.methods[method].secondsPerTree += static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+                m_result.methods[method].secondsPerTree +=
+                    std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
                 record(m_result.methods[method], answers);
+                for (std::size_t tree = 0; tree < answers.size() && method < m_tallies.size(); ++tree) {
+                    m_tallies[method].add(answers[tree], entries[tree], m_set.scenarios());
+                }
             }
         }
         score();
+        m_result.device = m_networks.empty() ? "" : m_networks.back().device();
         return std::move(m_result);
     }
 
@@ -75,8 +126,8 @@ private:
         }
         for (const std::string& reference : references) {
             Bundle bundle = readEstimator(reference, m_result.model);
-            m_result.model = bundle.card.model.empty() ? bundle.card.name : bundle.card.model;
-            m_result.device = m_networks.emplace_back(std::move(bundle), device).device();
+            m_result.model = bundle.card.subject();
+            m_networks.emplace_back(std::move(bundle), device);
         }
     }
 
@@ -92,6 +143,14 @@ private:
             m_model.emplace(m_networks.empty() ? makeModel(m_result.model, m_set.stateLabels())
                                                : modelOfNetwork(m_networks[0].card(), m_set.stateLabels()));
         const std::vector<std::string>& columns = m_set.parameters();
+        if (!model.info().classes.empty() && (m_set.scenarios().empty() || columns.size() > 1)) {
+            m_result.notes.emplace_back("Nothing is scored: that takes a set whose one column beside sampling is "
+                                        "called scenario, and holds names.");
+        }
+        if (!model.info().classes.empty()) {
+            m_result.truth.resize((m_result.parameters = model.info().classes).size());
+            return;
+        }
         for (const Quantity& quantity : model.quantities()) {
             m_result.parameters.push_back(quantity.name);
             std::vector<double>& truth = m_result.truth.emplace_back();
@@ -111,10 +170,12 @@ private:
         for (std::size_t index = 0; index < m_networks.size() && wanted(Method::Network); ++index) {
             const Network& network = m_networks[index];
             const std::string& name = network.card().name;
-            if (!m_model->info().hasLikelihood && network.card().outputs.size() != m_result.parameters.size()) {
+            if (!m_model->info().hasLikelihood &&
+                network.card().outputs.size() + network.card().classes.size() != m_result.parameters.size()) {
                 throw InputError(fmt::format("The networks called {} estimate different parameters.", name));
             }
             m_result.methods.push_back({Method::Network, m_networks.size() > 1 ? name : "network", "Network " + name});
+            m_tallies.emplace_back(network.bundle());
             m_estimators.emplace_back(
                 [&](const auto& entries, const Job& job) { return byNetwork(network, entries, job); });
         }
@@ -186,10 +247,12 @@ private:
 
     void record(AssessedMethod& method, const Answers& answers) const {
         method.values.resize(m_result.parameters.size());
-        for (const auto& [values, intervals] : answers) {
+        for (const Prediction& answer : answers) {
+            const std::vector<double>& values = answer.values;
             method.answered += values.empty() ? 0 : 1;
             for (std::size_t parameter = 0; parameter < method.values.size(); ++parameter) {
-                const Range interval = values.empty() || !m_settings.intervals ? Range{NAN, NAN} : intervals[parameter];
+                const Range interval =
+                    answer.intervals.empty() || !m_settings.intervals ? Range{NAN, NAN} : answer.intervals[parameter];
                 method.values[parameter].push_back(
                     {values.empty() ? NAN : values[parameter], interval.low, interval.high});
             }
@@ -197,6 +260,9 @@ private:
     }
 
     void score() {
+        for (std::size_t method = 0; method < m_tallies.size(); ++method) {
+            m_result.methods[method].scores = m_tallies[method].scores();
+        }
         for (AssessedMethod& method : m_result.methods) {
             method.secondsPerTree /= static_cast<double>(std::max<std::size_t>(1, method.answered));
             if (method.answered < m_trees) {
@@ -221,6 +287,8 @@ private:
     Assessment m_result;
     std::optional<Model> m_model;
     std::vector<Network> m_networks;
+    /// The networks are the first of the result's methods, and each has one.
+    std::vector<NetworkTally> m_tallies;
     /// One for each of the result's methods.
     std::vector<std::function<Answers(const std::vector<SetEntry>&, const Job&)>> m_estimators;
 };

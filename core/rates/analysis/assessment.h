@@ -53,12 +53,23 @@ struct ErrorMeasures {
     double correlation = 0;
     /// The share of the 95% intervals that hold the truth; NaN without intervals.
     double coverage = 0;
+    /// The mean of |ln(estimate / truth)|, over the trees where both are above 0.
+    double meanLogError = NAN;
 
-    RAMIFY_FIELDS(parameter, meanAbsoluteError, meanRelativeError, bias, correlation, coverage)
+    RAMIFY_FIELDS(parameter, meanAbsoluteError, meanRelativeError, bias, correlation, coverage, meanLogError)
 };
 
 /// Takes one value and one truth for each tree.
 ErrorMeasures measureErrors(const std::vector<AssessedValue>& values, const std::vector<double>& truth);
+
+/// This measures a network's choice of class, or its rates at the tips.
+struct AssessedScore {
+    std::string name;
+    std::string meaning;
+    double value = 0;
+
+    RAMIFY_FIELDS(name, meaning, value)
+};
 
 struct AssessedMethod {
     Method method = Method::Network;
@@ -71,17 +82,18 @@ struct AssessedMethod {
     /// For each parameter that has a truth.
     std::vector<ErrorMeasures> measures{};
     std::size_t answered = 0;
-    /// Of processor time, without reading the set.
+    /// This is by the wall clock, which also runs while a GPU works. It leaves out reading the set.
     double secondsPerTree = 0;
+    std::vector<AssessedScore> scores{};
 
-    RAMIFY_FIELDS(method, name, title, values, measures, answered, secondsPerTree)
+    RAMIFY_FIELDS(method, name, title, values, measures, answered, secondsPerTree, scores)
 };
 
 struct Assessment {
     AssessSettings settings;
     /// The model's name, or that of a network without one.
     std::string model;
-    /// All that the methods estimate.
+    /// All that the methods estimate. For a classifier these are its classes, whose values are probabilities.
     std::vector<std::string> parameters{};
     /// [parameter][tree]; empty for a parameter that the set has no column for, which is not scored.
     std::vector<std::vector<double>> truth{};

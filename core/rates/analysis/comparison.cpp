@@ -125,14 +125,15 @@ void askClassifier(Comparison& comparison, const Observation& observation, const
     }
     const Network network(std::move(bundle), deviceNamed(device));
     const NetworkCard& card = network.card();
-    const std::vector<double> probabilities = network.predict({observation}, false, job)[0].values;
-    comparison.classification = {card.name, network.device(), card.classes, probabilities};
+    TrainingCheck check;
+    const std::vector<double>& probabilities =
+        comparison.classification.emplace(classify(network, observation, check, job)).probabilities;
     for (ComparedModel& model : comparison.models) {
         if (const auto known = std::ranges::find(card.classes, model.info.name); known != card.classes.end()) {
             model.classifier = probabilities[known - card.classes.begin()];
         }
     }
-    append(comparison.warnings, trainingWarnings(card, checkAgainstNetwork(network.bundle(), observation)));
+    append(comparison.warnings, trainingWarnings(card, check));
 }
 
 /// The changes of one trait are no replicates of the other, so a pair has those of the trait with fewer.

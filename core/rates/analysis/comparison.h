@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rates/analysis/classification.h"
 #include "rates/analysis/request.h"
 #include "rates/analysis/trait_changes.h"
 #include "rates/analysis/trait_test.h"
@@ -30,18 +31,6 @@ struct ComparedModel {
     bool isRestricted() const { return info.name.find(':') != std::string::npos; }
 
     RAMIFY_FIELDS(info, parameterCount, loglik, aicc, weight, wins, classifier, parameters, fit, ratioTestP)
-};
-
-/// The bundled classifier gives this second opinion, which is shown beside AICc.
-struct Classification {
-    std::string network{};
-    /// It ran on the "CPU" or on "CUDA".
-    std::string device{};
-    /// The models are equally likely beforehand.
-    std::vector<std::string> models{};
-    std::vector<double> probabilities{};
-
-    RAMIFY_FIELDS(network, device, models, probabilities)
 };
 
 struct Comparison {

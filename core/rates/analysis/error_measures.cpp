@@ -59,6 +59,7 @@ ErrorMeasures measureErrors(const std::vector<AssessedValue>& values, const std:
     RunningMean absolute;
     RunningMean relative;
     RunningMean bias;
+    RunningMean logarithmic;
     RunningMean coverage;
     std::vector<double> estimates;
     for (std::size_t tree = 0; tree < truth.size(); ++tree) {
@@ -68,10 +69,16 @@ ErrorMeasures measureErrors(const std::vector<AssessedValue>& values, const std:
         absolute.add(std::abs(error));
         relative.add(truth[tree] != 0 ? std::abs(error / truth[tree]) : NAN);
         bias.add(error);
+        logarithmic.add(value > 0 && truth[tree] > 0 ? std::abs(std::log(value / truth[tree])) : NAN);
         coverage.add(std::isnan(low) ? NAN : static_cast<double>(low <= truth[tree] && truth[tree] <= high));
     }
-    return {
-        0, absolute.value(), relative.value(), bias.value(), pearsonCorrelation(estimates, truth), coverage.value()};
+    return {0,
+            absolute.value(),
+            relative.value(),
+            bias.value(),
+            pearsonCorrelation(estimates, truth),
+            coverage.value(),
+            logarithmic.value()};
 }
 
 std::vector<double> Assessment::errors(std::size_t method, std::size_t parameter) const {

@@ -5,6 +5,7 @@
 #include "data/ranges.h"
 #include "rates/analysis/answer.h"
 #include "rates/analysis/model_variants.h"
+#include "rates/analysis/network_rates.h"
 #include "rates/analysis/networks.h"
 #include "rates/analysis/variation.h"
 #include "rates/analysis/warnings.h"
@@ -63,12 +64,13 @@ public:
         }
         if (!m_model && !m_settings.comparisonOnly) {
             runTreeModels();
+            addScenario();
         } else if (!m_model) {
             runComparison(m_job);
         } else if (m_model->info().hasLikelihood) {
             runWithLikelihood(*m_model);
         } else {
-            runNetworkAlone();
+            runNetworkAlone(*m_model);
         }
         std::stable_partition(m_result.estimates.begin(), m_result.estimates.end(),
                               [&](const Estimate& each) { return each.method == m_result.headline; });
@@ -131,6 +133,8 @@ private:
         }
         if (!m_settings.network.empty()) {
             m_bundle = readEstimator(m_settings.network, m_settings.model);
+        } else if (!m_settings.model.empty() && !modelInfo(m_settings.model).hasLikelihood) {
+            m_bundle = readEstimator(m_settings.model, m_settings.model);
         } else if (isAutomatic() && !states.hasTrait() && !asked(Method::Network) &&
                    m_result.tips >= fewestTipsToCompare) {
             std::ranges::for_each(treeModels(m_settings.modelOptions),
@@ -152,27 +156,80 @@ private:
                                                 m_settings.modelOptions));
         m_result.model = model.info();
         takeInputsOf(model);
+        if (!model.info().hasLikelihood &&
+            (!wanted(Method::Network) || asked(Method::MaximumLikelihood) || asked(Method::Posterior) ||
+             !m_settings.constraints.empty() || !m_sampling.clades.empty())) {
+            throw InputError(say("The model of the network {} has no likelihood, so the network is its only method. "
+                                 "It takes no tied or fixed parameters, and no sampling by clade.",
+                                 m_bundle.value().card.name));
+        }
         if (states.hasTrait() && !model.info().usesTrait()) {
             m_result.notes.push_back(say("The model {} takes no account of the trait.", model.name()));
             m_result.sampling = {pooledSampling(states, m_result.sampling)};
         }
     }
 
-    void runNetworkAlone() {
-        const NetworkCard card = m_bundle.value().card;
-        if (!wanted(Method::Network) || asked(Method::MaximumLikelihood) || asked(Method::Posterior) ||
-            !m_settings.constraints.empty() || !m_sampling.clades.empty()) {
-            throw InputError(say("The model of the network {} has no likelihood, so the network is its only method. "
-                                 "It takes no tied or fixed parameters, and no sampling by clade.",
-                                 card.name));
-        }
+    void runNetworkAlone(const Model& model) {
         m_result.headline = Method::Network;
-        if (runNetwork().empty()) {
+        const std::optional<Network> network = suitedNetwork();
+        if (!network) {
             throw InputError(m_result.warnings.back().message);
         }
+        const NetworkCard& card = network->card();
+        if (card.isClassifier()) {
+            m_result.quantities.clear();
+            if (const TrainingCheck check = askScenario(*network); m_result.scenario.value().isDeclined()) {
+                warn(trainingWarnings(card, check, true));
+            }
+            return;
+        }
+        const Prediction prediction = runNetwork(*network);
+        addBranchRates(m_result, prediction);
+        warn(edgeWarnings(*network, m_data.tree, prediction));
         if (card.range.branchLength) {
             m_result.notes.emplace_back(
                 "This network holds only for trees in the time unit of those that it learnt from.");
+        }
+        if (m_conditioning != Conditioning()) {
+            m_result.notes.emplace_back(
+                "The choices of root and survival apply to likelihoods, and this model has none.");
+        }
+        if (m_settings.checks && !card.model.empty()) {
+            checkNetworkFit(m_result, model, prediction.values, deriveSeed(m_settings.seed, 1),
+                            m_job.part(0.1, 1, "Simulating from the fit"));
+        }
+        if (m_settings.checks && m_purpose == Purpose::Alone) {
+            sweepNetwork(*network);
+        }
+    }
+
+    TrainingCheck askScenario(const Network& network) {
+        TrainingCheck check;
+        m_result.scenario = classify(network, {m_data.tree, m_data.states, m_result.sampling}, check, m_job.quiet());
+        return check;
+    }
+
+    void addScenario() {
+        if (!wanted(Method::Network) || !m_sampling.clades.empty()) {
+            return;
+        }
+        if (Bundle bundle = readEstimator("scenario", {});
+            reasonsUnsuited(bundle.card, {m_data.tree, m_data.states, m_result.sampling}).empty()) {
+            askScenario(Network(std::move(bundle), deviceNamed(m_settings.device)));
+        }
+    }
+
+    void sweepNetwork(const Network& network) {
+        for (const double factor : sweepFactors()) {
+            std::vector<double> sampling = samplingFor(network.card(), m_data.states, m_result.sampling);
+            std::ranges::transform(sampling, sampling.begin(),
+                                   [&](double fraction) { return std::min(1.0, fraction * factor); });
+            if (const Observation observation{m_data.tree, m_data.states, sampling};
+                reasonsUnsuited(network.card(), observation).empty()) {
+                m_result.sweep.push_back(
+                    {pooledSampling(m_data.states, sampling), factor == 1,
+                     inModelOrder(network, network.predict({observation}, false, m_job.quiet())[0]).values});
+            }
         }
     }
 
@@ -197,27 +254,33 @@ private:
         }
     }
 
-    /// Returns its values in the order of the quantities, or none if there is no network that suits the data.
-    std::vector<double> runNetwork() {
+    /// There is none without a bundle, or where it does not suit the data, which a warning then says.
+    std::optional<Network> suitedNetwork() {
         if (!m_bundle) {
-            return {};
+            return std::nullopt;
         }
         const std::vector<double> sampling = samplingFor(m_bundle->card, m_data.states, m_result.sampling);
-        const Observation observation{m_data.tree, m_data.states, sampling};
-        if (const auto reasons = reasonsUnsuited(m_bundle->card, observation); !reasons.empty()) {
+        if (const auto reasons = reasonsUnsuited(m_bundle->card, {m_data.tree, m_data.states, sampling});
+            !reasons.empty()) {
             warn({unsuitedWarning(m_bundle->card, reasons)});
-            return {};
+            return std::nullopt;
         }
-        const Job job = m_job.part(0, 0.1, "Running the network");
-        job.report(0);
-        const Network network(std::move(*m_bundle), deviceNamed(m_settings.device));
-        const Prediction prediction = inModelOrder(network, network.predict({observation}, true, job)[0]);
-        addEstimates(Method::Network, prediction.values, prediction.intervals);
+        m_job.part(0, 0.1, "Running the network").report(0);
+        return Network(std::move(*m_bundle), deviceNamed(m_settings.device));
+    }
+
+    /// The prediction is in the order of the quantities.
+    Prediction runNetwork(const Network& network) {
         const NetworkCard& card = network.card();
-        const TrainingCheck check = checkAgainstNetwork(network.bundle(), observation);
-        m_result.network = {card.name, network.device(), NAN, card.prior, check, check.passed()};
-        warn(trainingWarnings(card, check));
-        return prediction.values;
+        const std::vector<double> sampling = samplingFor(card, m_data.states, m_result.sampling);
+        const Observation observation{m_data.tree, m_data.states, sampling};
+        Prediction prediction = inModelOrder(network, network.predict({observation}, true, m_job.quiet())[0]);
+        addEstimates(Method::Network, prediction.values, prediction.intervals);
+        const TrainingCheck check = checkAgainstNetwork(network.bundle(), observation, prediction);
+        m_result.network = {card.name,         network.device(), NAN, card.prior, check, check.passed(),
+                            prediction.taught, card.importance};
+        warn(trainingWarnings(card, check, !m_result.model.value().hasLikelihood));
+        return prediction;
     }
 
     /// Every sampling fraction is multiplied by `factor`, up to 1.
@@ -381,9 +444,8 @@ private:
         warn(likelihood.warnings());
         chooseNetwork(model);
         std::vector<std::vector<double>> starts;
-        if (std::vector<double> values = runNetwork(); !values.empty()) {
-            values.resize(model.parameterCount());
-            starts.push_back(values);
+        if (const std::optional<Network> network = suitedNetwork()) {
+            starts.emplace_back(runNetwork(*network).values).resize(model.parameterCount());
         }
         if (isAutomatic() && hasTrait && m_result.tips >= model.parameterCount() + 2) {
             runComparison(m_job.part(0.1, 0.55, "Comparing models"));
@@ -484,7 +546,7 @@ private:
     }
 
     /// The sampling is scaled from a half to twofold, as far as every fraction stays at or below 1.
-    void sweepSampling(const Likelihood& likelihood, const Fit& fit, const Job& job) {
+    std::vector<double> sweepFactors() const {
         std::vector<double> factors{0.5, 0.65, 0.8, 1};
         const double toComplete = 1 / std::ranges::max(m_result.sampling);
         for (const double factor : {1.25, 1.6, 2.0}) {
@@ -492,6 +554,11 @@ private:
                 factors.push_back(std::min(factor, toComplete));
             }
         }
+        return factors;
+    }
+
+    void sweepSampling(const Likelihood& likelihood, const Fit& fit, const Job& job) {
+        const std::vector<double> factors = sweepFactors();
         m_result.sweep.resize(factors.size());
         parallelFor(factors.size(), job, [&](std::size_t index) {
             const bool given = factors[index] == 1;

@@ -35,11 +35,18 @@ struct NetworkUse {
     std::string prior{};
     TrainingCheck check{};
     bool withinTraining = false;
+    /// See Prediction::taught. They go by quantity, and a pool has means.
+    std::vector<double> taught{};
+    std::vector<Importance> importance{};
 
-    RAMIFY_FIELDS(name, device, loglik, prior, check, withinTraining)
+    /// An interval that is narrower than the prior's by less than this share has learnt next to nothing from the tree.
+    static constexpr double leastTaught = 0.2;
+
+    RAMIFY_FIELDS(name, device, loglik, prior, check, withinTraining, taught, importance)
 };
 
-/// These are the maximum-likelihood values of the model's quantities, had the sampling been another.
+/// These are the maximum-likelihood values of the model's quantities, or else its network's, had the sampling been
+/// another.
 struct SweepPoint {
     /// This is the share of all living species that are in the tree.
     double sampling = 0;
@@ -96,6 +103,8 @@ struct EstimateResult {
     TraitChanges changes{};
     /// Only a measurement has this. Where models were compared, it is averaged over them.
     std::vector<RateAtValue> traitCurve{};
+    /// This is the history that a tree alone resembles. Asked for by itself, it has a model but no quantities.
+    std::optional<Classification> scenario{};
 
     std::vector<Method> methods() const;
     /// Returns null if the method gave no such estimate.
@@ -116,7 +125,7 @@ struct EstimateResult {
 
     RAMIFY_FIELDS(dataset, tips, crownAge, sampling, model, quantities, headline, answer, estimates, loglik,
                   leadOverConstant, warnings, notes, network, posterior, comparison, history, adequacy, sweep, clades,
-                  leadOverTime, curves, tipRates, shifts, congruence, changes, traitCurve)
+                  leadOverTime, curves, tipRates, shifts, congruence, changes, traitCurve, scenario)
 };
 
 /// A tree of a pool needs no sweep, but it needs maximum likelihood in case the posterior is in doubt on others.

@@ -78,13 +78,15 @@ std::vector<std::string> whyUnsuited(const NetworkCard& card, const Dataset& dat
 Bundle readEstimator(const std::string& reference, const std::string& model) {
     Bundle bundle = readBundle(networkFolder(reference));
     const NetworkCard& card = bundle.card;
-    if (card.isClassifier()) {
-        throw InputError(fmt::format("The network {} tells models apart, and estimates no rates.", card.name));
+    if (!card.answersAlone()) {
+        throw InputError(fmt::format("The network {} tells models apart, and estimates no rates. It is asked when a "
+                                     "trait's models are compared.",
+                                     card.name));
     }
-    if (!model.empty() && model != (card.model.empty() ? card.name : card.model)) {
+    if (!model.empty() && model != card.subject()) {
         throw InputError(fmt::format(
             "The network {} is for {}, not {}. Choose another network, or leave the model to it.", card.name,
-            card.model.empty() ? "an outside simulator's model" : "the model " + card.model, model));
+            card.ownModel().empty() ? "an outside simulator's model" : "the model " + card.subject(), model));
     }
     return bundle;
 }
@@ -95,25 +97,29 @@ std::vector<double> samplingFor(const NetworkCard& card, const TipStates& states
 
 Prediction inModelOrder(const Network& network, const Prediction& prediction) {
     Prediction ordered = prediction;
-    for (std::size_t output = 0; output < prediction.values.size(); ++output) {
+    for (std::size_t output = 0; output < network.card().outputs.size(); ++output) {
         const std::size_t quantity = network.rules().quantityOf(output);
         ordered.values[quantity] = prediction.values[output];
         if (!prediction.intervals.empty()) {
             ordered.intervals[quantity] = prediction.intervals[output];
         }
+        if (!prediction.taught.empty()) {
+            ordered.taught[quantity] = prediction.taught[output];
+        }
     }
     return ordered;
 }
 
-TrainingCheck checkAgainstNetwork(const Bundle& bundle, const Observation& observation) {
+TrainingCheck checkAgainstNetwork(const Bundle& bundle, const Observation& observation, const Prediction& prediction) {
     const NetworkCard& card = bundle.card;
-    std::vector<std::string> names =
-        statisticNames(card.isSymmetric() ? std::vector<std::string>{"commoner", "rarer"} : card.stateLabels);
+    std::vector<std::string> names = checkedNames(card);
     // The simulations that are kept have every state known, and unknown ones change the states' statistics.
     if (card.isSymmetric() && observation.states.uncertainCount() > 0) {
         names.resize(treeStatisticCount);
     }
-    return checkAgainstTraining(names, checkedStatistics(card, observation), bundle.statistics.values);
+    TrainingCheck check = checkAgainstTraining(names, checkedStatistics(card, observation), bundle.statistics.values);
+    check.likeness = likenessOf(bundle.representation, prediction.represented);
+    return check;
 }
 
 Warning unsuitedWarning(const NetworkCard& card, const std::vector<std::string>& reasons) {
@@ -121,7 +127,9 @@ Warning unsuitedWarning(const NetworkCard& card, const std::vector<std::string>&
             say("The network {} was not used: {}.", card.name, fmt::to_string(fmt::join(reasons, "; ")))};
 }
 
-Warnings trainingWarnings(const NetworkCard& card, const TrainingCheck& check) {
+Warnings trainingWarnings(const NetworkCard& card, const TrainingCheck& check, bool alone) {
+    static constexpr WarningKind nothingElse{
+        outsideTraining.code, Gravity::Model, "Leave the choice of model{} to Ramify.", {"model", "Model"}};
     if (check.passed()) {
         return {};
     }
@@ -131,11 +139,12 @@ Warnings trainingWarnings(const NetworkCard& card, const TrainingCheck& check) {
             outside.push_back(range.name);
         }
     }
-    const std::string how =
-        outside.empty() ? "its statistics, taken together, place it outside them"
-                        : fmt::format("{} outside their range ({})",
-                                      counted(outside.size(), "statistic lies", "statistics lie"), listed(outside, 3));
-    return {{outsideTraining,
+    const std::string how = !check.departures.empty() ? "it has " + joined(check.departures)
+                            : outside.empty()         ? "no one feature stands out, but their combination does"
+                                                      : fmt::format("{} outside their range ({})",
+                                                                    counted(outside.size(), "statistic lies", "statistics lie"),
+                                                                    listed(outside, 3));
+    return {{alone ? nothingElse : outsideTraining,
              say("This tree is unlike those that the network {} learnt from: {}. Do not rely on that network's answer.",
                  card.name, how)}};
 }

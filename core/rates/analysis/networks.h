@@ -34,8 +34,8 @@ NetworkEntry findNetwork(const std::string& reference);
 /// can. Sampling that is not given yet, or that is impossible, is left out of the question.
 std::vector<std::string> whyUnsuited(const NetworkCard& card, const Dataset& dataset, const SamplingSettings& sampling);
 
-/// Reads a network that is to estimate `model`, or its own model if that is empty. A classifier, or a network for
-/// another model, is an InputError.
+/// Reads a network that is to estimate `model`, or its own model if that is empty. A classifier with a trait, or a
+/// network for another model, is an InputError.
 Bundle readEstimator(const std::string& reference, const std::string& model);
 
 /// A network without a trait takes one fraction for all states.
@@ -44,12 +44,13 @@ std::vector<double> samplingFor(const NetworkCard& card, const TipStates& states
 /// Puts a prediction in the order of the model's quantities, so that it begins with the free parameters.
 Prediction inModelOrder(const Network& network, const Prediction& prediction);
 
-/// Runs the range and PCA checks against the network's own simulations.
-TrainingCheck checkAgainstNetwork(const Bundle& bundle, const Observation& observation);
+/// Runs the checks by range, PCA and representation against the network's own simulations.
+TrainingCheck checkAgainstNetwork(const Bundle& bundle, const Observation& observation, const Prediction& prediction);
 
 /// This tells of a network that was not used, for the reasons of reasonsUnsuited().
 Warning unsuitedWarning(const NetworkCard& card, const std::vector<std::string>& reasons);
-Warnings trainingWarnings(const NetworkCard& card, const TrainingCheck& check);
+/// The warning is graver where the network is `alone`, with no likelihood beside it.
+Warnings trainingWarnings(const NetworkCard& card, const TrainingCheck& check, bool alone = false);
 /// This tells of an estimate outside the likelihood's 99% confidence region, or 8 log units below the maximum.
 Warnings disagreementWarnings(const Model& model, double maximum, double atNetwork);
 

@@ -108,9 +108,11 @@ void poolRates(const std::vector<const EstimateResult*>& trees, const std::vecto
     pool.traitCurve = pooledTraitCurve(trees, weights);
     if (std::ranges::none_of(trees, [](const EstimateResult* tree) { return tree->curves.empty(); })) {
         pool.curves = pooledCurves(trees, weights, pool.crownAge);
-        pool.tipRates = pooledTips(trees, weights);
         pool.shifts = pooledShifts(trees, weights);
         pool.congruence = trees[0]->congruence;
+    }
+    if (std::ranges::none_of(trees, [](const EstimateResult* tree) { return tree->tipRates.empty(); })) {
+        pool.tipRates = pooledTips(trees, weights);
     }
 }
 

@@ -153,6 +153,10 @@ void poolEstimates(const SoundTrees& trees, EstimateResult& pool) {
         pool.posterior = pool.posterior ? pool.posterior : own.posterior;
         pool.network = pool.network ? pool.network : own.network;
     }
+    if (pool.quantities.empty()) {
+        pool.headline = trees.results[0]->headline;
+        return;
+    }
     for (const Method method : methodsToPool(trees, pool.notes)) {
         for (const Quantity& quantity : pool.quantities) {
             std::vector<QuantileCurve> curves(trees.size());
@@ -180,6 +184,42 @@ void poolEstimates(const SoundTrees& trees, EstimateResult& pool) {
         }
     }
     pool.headline = pool.estimates.front().method;
+}
+
+void addShare(std::vector<double>& means, const std::vector<double>& values, double weight) {
+    means.resize(values.size());
+    std::ranges::transform(means, values, means.begin(),
+                           [&](double mean, double value) { return mean + weight * value; });
+}
+
+/// Each of these is pooled only if every tree has it. The sample is within training if over half of it is.
+void poolNetworks(const SoundTrees& trees, EstimateResult& pool) {
+    std::vector<double> taught;
+    std::vector<double> probabilities;
+    double within = 0;
+    double declined = 0;
+    for (std::size_t tree = 0; tree < trees.size(); ++tree) {
+        if (const std::optional<NetworkUse>& network = trees.results[tree]->network) {
+            addShare(taught, network->taught, trees.weights[tree]);
+            within += network->withinTraining ? trees.weights[tree] : 0;
+        }
+        if (const std::optional<Classification>& scenario = trees.results[tree]->scenario) {
+            addShare(probabilities, scenario->probabilities, trees.weights[tree]);
+            declined += trees.weights[tree] * scenario->declined;
+        }
+    }
+    if (pool.network) {
+        const bool all =
+            std::ranges::all_of(trees.results, [](const EstimateResult* tree) { return tree->network.has_value(); });
+        pool.network->taught = all ? taught : std::vector<double>();
+        pool.network->withinTraining = within > 0.5;
+    }
+    if (std::ranges::all_of(trees.results, [](const EstimateResult* tree) { return tree->scenario.has_value(); })) {
+        Classification& scenario = pool.scenario.emplace(trees.results[0]->scenario.value());
+        scenario.probabilities = probabilities;
+        scenario.declined = declined;
+        scenario.departures.clear();
+    }
 }
 
 /// Support takes 90% of the sample. No support takes over half, with support on at most 10%.
@@ -398,6 +438,7 @@ void poolTrees(RatesResult& rates, const EstimateSettings& settings) {
     }
     if (pool.model) {
         poolEstimates(trees, pool);
+        poolNetworks(trees, pool);
         poolRates(trees.results, trees.weights, pool);
         pool.model = pool.isAveraged() ? pool.comparison.value().models.front().info : pool.model;
         dropUnaskedMethods(pool, settings.methods, pool.headline);

@@ -21,6 +21,9 @@ std::vector<NodeColumn> nodeColumns(const NodeHistory& history, const std::vecto
     for (std::size_t state = 0; state < history.stateProbabilities.size(); ++state) {
         columns.push_back({"p_" + stateLabels[state], history.stateProbabilities[state]});
     }
+    if (!history.speciationLows.empty()) {
+        append(columns, {{"lambda_low", history.speciationLows}, {"lambda_high", history.speciationHighs}});
+    }
     if (!history.values.empty()) {
         append(columns, {{"trait", history.values}, {"trait_sd", history.valueErrors}});
     }

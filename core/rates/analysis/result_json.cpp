@@ -26,12 +26,32 @@ Json valuesByName(const std::vector<Quantity>& quantities, const std::vector<dou
     return json;
 }
 
+Json importanceJson(const std::vector<Importance>& importance) {
+    Json json = Json::object();
+    for (const auto& [answer, rises] : importance) {
+        json[answer] = rises;
+    }
+    return json;
+}
+
+Json classificationJson(const Classification& classification) {
+    return {{"device", classification.device},
+            {"models", classification.models},
+            {"probabilities", classification.probabilities},
+            {"declined", classification.isDeclined()},
+            {"departures", classification.departures},
+            {"importance", importanceJson(classification.importance)}};
+}
+
 void addChecks(Json& json, const EstimateResult& result) {
     if (const auto& network = result.network) {
         json["network"] = {{"name", network->name},
                            {"device", network->device},
                            {"loglik", network->loglik},
-                           {"within_training", network->withinTraining}};
+                           {"within_training", network->withinTraining},
+                           {"likeness", network->check.likeness},
+                           {"departures", network->check.departures},
+                           {"importance", importanceJson(network->importance)}};
     }
     if (const auto& posterior = result.posterior) {
         json["posterior"] = {{"ess", posterior->effectiveSampleSize}, {"prior", posterior->prior}};
@@ -102,9 +122,7 @@ Json comparisonJson(const Comparison& comparison, const TipStates& trait, bool p
             comparison.verdictShares[verdict];
     }
     if (const auto& classification = comparison.classification; classification && !pooled) {
-        json["classifier"] = {{"device", classification->device},
-                              {"models", classification->models},
-                              {"probabilities", classification->probabilities}};
+        json["classifier"] = classificationJson(*classification);
     }
     json["warnings"] = comparison.warnings;
     return json;
@@ -161,7 +179,9 @@ Json analysisJson(const EstimateResult& result, std::uint64_t seed, bool pooled)
     if (result.model) {
         json["model"] = result.model->name;
         json["headline"] = methodName(result.headline);
+        json["estimates"] = Json::array();
         for (const Estimate& each : result.estimates) {
+            const std::size_t place = json["estimates"].size() % result.quantities.size();
             Json& row = json["estimates"].emplace_back(Json{{"method", methodName(each.method)},
                                                             {"parameter", each.quantity.name},
                                                             {"value", each.value},
@@ -169,6 +189,9 @@ Json analysisJson(const EstimateResult& result, std::uint64_t seed, bool pooled)
                                                             {"high", each.high}});
             if (each.quantity.kind == Quantity::Kind::NetDifference) {
                 row["descriptive"] = result.isDescriptive(each.quantity);
+            }
+            if (each.method == Method::Network && result.network && !result.network->taught.empty()) {
+                row["taught"] = result.network->taught[place];
             }
             if (pooled) {
                 row.update({{"share_between", each.shareBetween}, {"share_within", 1 - each.shareBetween}});
@@ -190,6 +213,12 @@ Json analysisJson(const EstimateResult& result, std::uint64_t seed, bool pooled)
                                                   {"mu", point.extinction},
                                                   {"mu_low", point.extinctionInterval.low},
                                                   {"mu_high", point.extinctionInterval.high}});
+        }
+    }
+    if (result.scenario) {
+        json["scenario"] = classificationJson(*result.scenario);
+        if (pooled) {
+            json["scenario"]["declined_share"] = result.scenario->declined;
         }
     }
     for (const auto& [value, speciation, interval] : result.traitCurve) {
@@ -258,17 +287,22 @@ Json toJson(const RatesResult& rates, const RatesRequest& request) {
 
 Json toJson(const Assessment& assessment) {
     const auto methodJson = [&](const AssessedMethod& method) {
-        return Json{{"method", method.name},
-                    {"trees", method.answered},
-                    {"seconds_per_tree", method.secondsPerTree},
-                    {"errors", listOf(method.measures, [&](const ErrorMeasures& measures) {
-                         return Json{{"parameter", assessment.parameters[measures.parameter]},
-                                     {"mae", measures.meanAbsoluteError},
-                                     {"mre", measures.meanRelativeError},
-                                     {"bias", measures.bias},
-                                     {"correlation", measures.correlation},
-                                     {"coverage", measures.coverage}};
-                     })}};
+        Json json{{"method", method.name},
+                  {"trees", method.answered},
+                  {"seconds_per_tree", method.secondsPerTree},
+                  {"errors", listOf(method.measures, [&](const ErrorMeasures& measures) {
+                       return Json{{"parameter", assessment.parameters[measures.parameter]},
+                                   {"mae", measures.meanAbsoluteError},
+                                   {"mre", measures.meanRelativeError},
+                                   {"bias", measures.bias},
+                                   {"correlation", measures.correlation},
+                                   {"coverage", measures.coverage},
+                                   {"log_error", measures.meanLogError}};
+                   })}};
+        for (const auto& [name, meaning, value] : method.scores) {
+            json[name] = value;
+        }
+        return json;
     };
     return {{"model", assessment.model},
             {"trees", assessment.tips.size()},

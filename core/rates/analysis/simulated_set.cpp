@@ -14,7 +14,7 @@ void writeSimulatedSet(const Design& design, std::size_t count, std::uint64_t se
     for (const Quantity& quantity : design.model.quantities()) {
         columns.push_back(quantity.name);
     }
-    TreeSetWriter writer(setStem(set), columns);
+    TreeSetWriter writer(setStem(set), columns, design.model.info().classes);
     // Each block is a Latin hypercube of its own, and takes up to about 100 MB.
     const auto blockSize = static_cast<std::size_t>(std::clamp(2e6 / design.tips.high, 2.0, 4000.0));
     for (std::size_t first = 0; first < count; first += blockSize) {

@@ -25,6 +25,8 @@ static const Family& allFamilies() {
                  RAMIFY_FAMILY(episodicFamily),
                  RAMIFY_FAMILY(diversityFamily),
                  RAMIFY_FAMILY(lineagesFamily),
+                 RAMIFY_FAMILY(likelihoodFreeFamily),
+                 RAMIFY_FAMILY(scenariosFamily),
              }) {
             append(joined.models, family.models);
             append(joined.options, family.options);
@@ -135,8 +137,10 @@ Model makeModel(std::string_view name, const std::vector<std::string>& stateLabe
 
 bool suits(const ModelInfo& model, const TipStates& trait) {
     const int states = trait.stateCount();
-    return !model.usesTrait() || (model.continuous == trait.isMeasured() && states >= model.minStates &&
-                                  states <= model.maxStates && (!model.geographic || !trait.ranges.empty()));
+    // A mixture with a trait is asked only within a comparison.
+    return !model.usesTrait() ||
+           (model.classes.empty() && model.continuous == trait.isMeasured() && states >= model.minStates &&
+            states <= model.maxStates && (!model.geographic || !trait.ranges.empty()));
 }
 
 std::string defaultModelName(const TipStates& trait) {

@@ -167,8 +167,11 @@ bool Adequacy::poor() const {
 
 std::optional<Adequacy> checkAdequacy(const DatedTree& tree, const TipStates& states, const Likelihood& likelihood,
                                       std::span<const double> values, std::uint64_t seed, const Job& job) {
-    const Model& model = likelihood.model();
-    const Simulator simulator = likelihood.simulator(values);
+    return checkAdequacy(tree, states, likelihood.model(), likelihood.simulator(values), seed, job);
+}
+
+std::optional<Adequacy> checkAdequacy(const DatedTree& tree, const TipStates& states, const Model& model,
+                                      const Simulator& simulator, std::uint64_t seed, const Job& job) {
     const TipStates trait = model.info().usesTrait() ? states : TipStates();
     const double diffusion = trait.isMeasured() ? fitBrownian(tree, trait).perLength : 0;
     const std::vector<int> levels = levelsOf(tree.tipCount());

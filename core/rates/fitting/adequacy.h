@@ -48,5 +48,8 @@ struct Adequacy {
 /// process too seldom makes a tree of this size and age.
 std::optional<Adequacy> checkAdequacy(const DatedTree& tree, const TipStates& states, const Likelihood& likelihood,
                                       std::span<const double> values, std::uint64_t seed, const Job& job);
+/// Does the same for any simulator of the model whose trees have the crown age of this one.
+std::optional<Adequacy> checkAdequacy(const DatedTree& tree, const TipStates& states, const Model& model,
+                                      const Simulator& simulator, std::uint64_t seed, const Job& job);
 
 } // namespace ramify

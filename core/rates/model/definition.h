@@ -106,6 +106,10 @@ public:
     virtual std::unique_ptr<Prior> prior(const Model& /*model*/, const std::vector<int>& /*stateOrder*/) const {
         return nullptr;
     }
+    virtual std::vector<double> drawParameters(const Model& model, Random& random) const {
+        return model.prior()->draw(random);
+    }
+    virtual std::string describePrior(const Model& model) const { return model.prior()->description(); }
     virtual std::optional<SimulatedTree> simulate(const Model& /*model*/, std::span<const double> /*values*/,
                                                   const std::vector<double>& /*sampling*/, NodeId /*tips*/,
                                                   Random& /*random*/, const Job& /*job*/) const {

@@ -54,7 +54,7 @@ std::vector<double> drawParameters(const Design& design, std::span<const double>
     if (!design.parameters.empty()) {
         return design.parameters;
     }
-    return design.paperPrior ? design.paperPrior->draw(unit) : design.model.prior()->draw(random);
+    return design.paperPrior ? design.paperPrior->draw(unit) : design.model.drawParameters(random);
 }
 
 /// The point's first two coordinates give the size and the sampling, and the others the parameters.
@@ -69,7 +69,8 @@ SetEntry simulatePoint(const Design& design, std::vector<double> point, Random& 
             if (design.unknownShare > 0 && random.uniform() < 0.5) {
                 hideStates(states, static_cast<std::size_t>(random.uniform(0, design.unknownShare) * tips), random);
             }
-            return {std::move(simulated->tree), std::move(states), sampling, model.report(parameters)};
+            return {std::move(simulated->tree), std::move(states), sampling, model.report(parameters),
+                    std::move(simulated->speciation)};
         }
         std::generate(point.begin(), point.end(), [&] { return random.uniform(); });
         job.throwIfCancelled();
@@ -121,6 +122,10 @@ void validateDesign(const Design& design) {
             requireWithin(prior->transitionRatio, {1e-6, 100}, "the ratio of transition to speciation");
         }
     }
+    if (const std::size_t classes = design.model.info().classes.size(); classes > 0 && !design.parameters.empty()) {
+        throw InputError(fmt::format("The model {} is a mixture of {} processes, and takes no parameters.",
+                                     design.model.name(), classes));
+    }
     if (!design.parameters.empty()) {
         design.model.requireValid(design.parameters);
     }
@@ -128,7 +133,7 @@ void validateDesign(const Design& design) {
 
 std::string describeParameters(const Design& design) {
     if (!design.paperPrior) {
-        return design.model.prior()->description();
+        return design.model.describePrior();
     }
     const auto uniform = [](std::string_view what, const Range& range) {
         return fmt::format("{} uniform from {:g} to {:g}", what, range.low, range.high);

@@ -180,6 +180,14 @@ std::unique_ptr<Prior> Model::prior(const std::vector<int>& stateOrder) const {
     return definition().prior(*this, stateOrder.empty() ? own : stateOrder);
 }
 
+std::vector<double> Model::drawParameters(Random& random) const {
+    return definition().drawParameters(*this, random);
+}
+
+std::string Model::describePrior() const {
+    return definition().describePrior(*this);
+}
+
 std::optional<PaperPrior> Model::paperPrior() const {
     return constraints().empty() ? definition().paperPrior : std::nullopt;
 }

@@ -44,6 +44,10 @@ struct ModelInfo {
     bool geographic = false;
     /// Its trait is a measurement, so it has no states.
     bool continuous = false;
+    /// It is a mixture of these processes, and its one parameter is the place of the one that made the tree.
+    std::vector<std::string> classes{};
+    /// Its simulations give each branch a speciation rate of its own.
+    bool branchRates = false;
 
     bool usesTrait() const { return maxStates > 0 || continuous; }
     /// Rates vary between lineages, but not with the trait.
@@ -56,7 +60,7 @@ struct ModelInfo {
 
     RAMIFY_FIELDS(name, title, summary, minStates, maxStates, traitDependent, hiddenClasses, hasLikelihood, options,
                   citations, methods, timeDependent, recentDip, driver, standsAlone, changesAtSplits, geographic,
-                  continuous)
+                  continuous, classes, branchRates)
 };
 
 /// The user restricts a model's parameters with these, by their names in the output.
@@ -79,6 +83,8 @@ struct SimulatedTree {
     /// Each tip shows this state.
     std::vector<StateSet> states;
     std::vector<Measurement> measurements{};
+    /// Under ModelInfo::branchRates, each node has the speciation rate at the young end of its branch.
+    std::vector<double> speciation{};
 };
 
 /// A model is a family's definition under the user's ties and fixed values. It is cheap to copy and thread-safe.
@@ -119,6 +125,9 @@ public:
 
     /// Its coordinates follow the observed states in `stateOrder`, or in their own order if that is empty.
     std::unique_ptr<Prior> prior(const std::vector<int>& stateOrder = {}) const;
+    /// These two serve also for a model without a likelihood, which has no prior().
+    std::vector<double> drawParameters(Random& random) const;
+    std::string describePrior() const;
     /// Only the two models of Lambert et al. (2023) have one, and only without constraints.
     std::optional<PaperPrior> paperPrior() const;
     /// Simulates a tree of exactly `tips` species, sampled with one fraction or one for each state. There is none

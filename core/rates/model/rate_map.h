@@ -22,9 +22,12 @@ struct NodeHistory {
     /// Only a model of a measurement has these, which are the trait's mean and standard deviation.
     std::vector<double> values{};
     std::vector<double> valueErrors{};
+    /// Only a network has these, which are the ends of the 95% interval of `speciation`.
+    std::vector<double> speciationLows{};
+    std::vector<double> speciationHighs{};
 
     RAMIFY_FIELDS(stateProbabilities, speciation, extinction, branchSpeciation, branchExtinction, shifts, shiftChances,
-                  priorShiftChances, values, valueErrors)
+                  priorShiftChances, values, valueErrors, speciationLows, speciationHighs)
 };
 
 /// A curve has a value at each of these evenly spaced ages, from the present to the crown, and is straight between.

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <numeric>
 
 namespace ramify {
 namespace {
@@ -26,7 +27,7 @@ int cdvWidth(const NetworkCard& card) {
 }
 
 Layout funnel(Trunk trunk, int channels, int width, int extras) {
-    return {.trunk = trunk, .channels = channels, .width = width, .extras = extras, .dense = {64, 32, 16, 8}};
+    return {.trunk = trunk, .channels = channels, .width = width, .extras = extras};
 }
 
 void appendAll(std::vector<float>& inputs, std::initializer_list<double> values) {
@@ -57,14 +58,14 @@ void appendCdv(const Observation& observation, int rows, int width, std::vector<
 Layout nodeBody(const NetworkCard& card) {
     return {.trunk = Trunk::NodeMean,
             .channels = nodeChannelCount(stateCountOf(card)),
-            .extras = stateCountOf(card) > 0 ? 10 : 5,
-            .dense = {128, 128}};
+            .extras = stateCountOf(card) > 0 ? 10 : 5};
 }
 
 void encodeNodes(const Layout& /*layout*/, const Observation& observation, Batch& batch) {
     const auto& [tree, states, sampling] = observation;
     const std::vector<float> channels = nodeChannels(tree, states, sampling);
     batch.trunk.insert(batch.trunk.end(), channels.begin(), channels.end());
+    batch.segments.push_back(tree.tipCount() - 1);
     const double tips = tree.tipCount();
     appendAll(batch.extras, {std::log(tips), 1 / std::sqrt(tips), std::log(tree.crownAge() / meanBranchLength(tree))});
     appendSampling(sampling.front(), batch.extras);
@@ -73,6 +74,50 @@ void encodeNodes(const Layout& /*layout*/, const Observation& observation, Batch
         const auto counts = states.counts();
         appendAll(batch.extras, {std::log1p(counts[0]), std::log1p(counts[1]), states.uncertainCount() / tips});
     }
+}
+
+int countOf(const std::vector<InputRun>& runs) {
+    return std::accumulate(runs.begin(), runs.end(), 0, [](int sum, const InputRun& run) { return sum + run.count; });
+}
+
+InputNames nodeInputs(const NetworkCard& card) {
+    InputNames names{{{inputs::ages, 2},
+                      {inputs::lengths, 3},
+                      {inputs::balance, 2},
+                      {inputs::ages, 1},
+                      {inputs::sampling, 1},
+                      {inputs::ages, 1}},
+                     {{inputs::size, 2}, {inputs::ages, 1}, {inputs::sampling, 2}}};
+    if (card.hasTrait()) {
+        append(names.channels, {{inputs::trait, 14}, {inputs::sampling, 2}});
+        append(names.extras, {{inputs::sampling, 2}, {inputs::trait, 3}});
+    }
+    return names;
+}
+
+InputNames graphInputs(const NetworkCard& card) {
+    return graphInputNames(stateCountOf(card), card.measured);
+}
+
+Layout graphBody(const NetworkCard& card) {
+    const auto [channels, extras] = graphInputs(card);
+    return {.trunk = Trunk::Graph,
+            .channels = countOf(channels),
+            .extras = countOf(extras),
+            .branches = !card.branches.empty()};
+}
+
+void encodeAsGraph(const Layout& /*layout*/, const Observation& observation, Batch& batch) {
+    const DatedTree& tree = observation.tree;
+    const GraphInput input = encodeGraph(tree, observation.states, observation.sampling);
+    append(batch.trunk, input.channels);
+    append(batch.extras, input.extras);
+    batch.segments.insert(batch.segments.end(), input.segments.begin(), input.segments.end());
+    const std::int64_t offset = std::ssize(batch.parents) - tree.tipCount();
+    for (NodeId node = tree.tipCount(); node < tree.root(); ++node) {
+        batch.parents.push_back(offset + tree.parent(node));
+    }
+    batch.parents.push_back(-1);
 }
 
 Layout cnnBody(const NetworkCard& card) {
@@ -117,6 +162,17 @@ Layout ffnnStatisticsBody(const NetworkCard& card) {
     return funnel(Trunk::None, 0, 0, static_cast<int>(treeStatisticCount) + 2 * stateCountOf(card) + 2);
 }
 
+InputNames statisticInputs(const NetworkCard& card) {
+    return {.extras = {{inputs::ages, 1},
+                       {inputs::lengths, 24},
+                       {inputs::balance, 8},
+                       {inputs::ages, 49},
+                       {inputs::localRates, 14},
+                       {inputs::size, 1},
+                       {inputs::trait, 2 * stateCountOf(card)},
+                       {inputs::sampling, 2}}};
+}
+
 void encodeFfnnStatistics(const Layout& /*layout*/, const Observation& observation, Batch& batch) {
     for (const double statistic : summaryStatistics(observation.tree, observation.states)) {
         appendAll(batch.extras, {std::asinh(20 * statistic)});
@@ -128,17 +184,36 @@ void encodeFfnnStatistics(const Layout& /*layout*/, const Observation& observati
 
 const std::vector<Architecture>& architectures() {
     static const std::vector<Architecture> all{
+        {"gnn",
+         "Graph, with messages up and down the tree",
+         {{20, 10000}, {0.01, 1}, true, 0.6},
+         100000,
+         true,
+         graphBody,
+         encodeAsGraph,
+         true,
+         graphInputs},
         {"cnn-nodes",
          "Convolutional, on node channels",
          {{20, 10000}, {0.01, 1}, true, 0.6},
          100000,
          true,
          nodeBody,
-         encodeNodes},
+         encodeNodes,
+         false,
+         nodeInputs},
         {"cnn-cdv", "The paper's CNN-CDV", {}, 5000, false, cnnBody, encodeCnn},
         {"cnn-cdv-less", "The paper's CNN-CDV-less", {}, 5000, false, cnnLessBody, encodeCnnLess},
         {"ffnn-cdv", "The paper's FFNN-CDV", {}, 5000, false, ffnnCdvBody, encodeFfnnCdv},
-        {"ffnn-ss", "The paper's FFNN-SS", {}, 100000, false, ffnnStatisticsBody, encodeFfnnStatistics},
+        {"ffnn-ss",
+         "The paper's FFNN-SS",
+         {},
+         100000,
+         false,
+         ffnnStatisticsBody,
+         encodeFfnnStatistics,
+         false,
+         statisticInputs},
     };
     return all;
 }
@@ -169,12 +244,14 @@ Layout layoutOf(const NetworkCard& card) {
 }
 
 void addToBatch(const NetworkCard& card, const Layout& layout, const Observation& observation, Batch& batch) {
-    architectureNamed(card.architecture).encode(layout, observation, batch);
+    const TipStates noTrait;
+    architectureNamed(card.architecture)
+        .encode(layout, {observation.tree, card.hasTrait() ? observation.states : noTrait, observation.sampling},
+                batch);
     if (const auto& lengths = card.range.branchLength) {
         appendAll(batch.extras,
                   {std::log(meanBranchLength(observation.tree) / std::sqrt(lengths->low * lengths->high))});
     }
-    batch.nodes.push_back(observation.tree.tipCount() - 1);
     ++batch.trees;
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "rates/neural/backend.h"
 #include "rates/neural/card.h"
-#include "rates/neural/torch/backend.h"
+#include "rates/neural/encode/graph.h"
 #include "tree/dated_tree.h"
 #include "tree/tip_states.h"
 
@@ -11,13 +12,18 @@
 
 namespace ramify {
 
-/// A network is shown this. The states are empty for a network without a trait.
+/// A network is shown this. A network without a trait takes no notice of one.
 struct Observation {
     const DatedTree& tree;
     const TipStates& states;
     /// There is one fraction, or one for each state.
     const std::vector<double>& sampling;
 };
+
+/// Counts the tips that have no one state, or no measurement.
+inline std::size_t unknownTips(const TipStates& trait) {
+    return trait.uncertainCount() + trait.measurements.size() - trait.sortedValues().size();
+}
 
 /// An architecture gives a network's layers, and how a tree is presented to them.
 struct Architecture {
@@ -33,6 +39,10 @@ struct Architecture {
     Layout (*body)(const NetworkCard& card) = nullptr;
     /// Adds the trunk's input and the extras of one tree.
     void (*encode)(const Layout& layout, const Observation& observation, Batch& batch) = nullptr;
+    /// It takes a trait of more than two states or a measurement, and can learn the rates of branches.
+    bool isGraph = false;
+    /// This is null where the inputs are one sequence, which has no parts to tell apart.
+    InputNames (*inputNames)(const NetworkCard& card) = nullptr;
 };
 
 const std::vector<Architecture>& architectures();

@@ -2,9 +2,12 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "rates/families/registry.h"
 #include "rates/neural/architecture.h"
-#include "rates/neural/encode/statistics.h"
+#include "rates/neural/calibration.h"
 #include "rates/neural/outputs.h"
+#include "rates/neural/representation.h"
+#include "rates/neural/training_check.h"
 
 #include <nlohmann/json.hpp>
 #include <zlib.h>
@@ -19,7 +22,7 @@ constexpr const char* cardFile = "card.json";
 constexpr const char* formatName = "ramify-network";
 constexpr std::uintmax_t maxBundleFileBytes = 256U << 20U;
 
-std::string checksumOf(std::string_view bytes) {
+std::string crcOf(std::string_view bytes) {
     return fmt::format("{:08x}", crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
@@ -42,7 +45,17 @@ void validateCard(const NetworkCard& card) {
     const auto& [tips, sampling, perState, unknownShare, lengths] = card.range;
     require(!lengths || (lengths->low > 0 && lengths->low <= lengths->high),
             "its range of branch lengths is impossible");
-    require(card.stateLabels.empty() || card.stateLabels.size() == 2, "a network takes no states, or two");
+    const std::size_t states = card.stateLabels.size();
+    require(states != 1 && states <= TipStates::maxStates && (states == 0 || !card.measured) &&
+                (architecture.isGraph || (states <= 2 && !card.measured)) && (!card.isSymmetric() || states == 2) &&
+                (!card.measured || (card.model.empty() && !card.isClassifier())),
+            "its architecture or model takes no such trait");
+    require(card.branches.empty() ||
+                (card.branches.size() == 2 && architecture.isGraph && !card.hasTrait() && !card.isClassifier()),
+            "it cannot have rates for branches");
+    require(card.mixture.empty() ? !card.isClassifier() || card.hasTrait()
+                                 : card.isClassifier() && modelInfo(card.mixture).classes == card.classes,
+            "its classes are not those of its model");
     require(tips.low >= 2 && tips.low <= tips.high && tips.high <= architecture.maxTips,
             "its range of tips is impossible");
     require(sampling.low > 0 && sampling.low <= sampling.high && sampling.high <= 1,
@@ -54,14 +67,26 @@ void validateCard(const NetworkCard& card) {
     require(card.isClassifier() == card.outputs.empty() && card.temperature > 0 && card.classes.size() <= maxOutputs &&
                 card.outputs.size() <= maxOutputs,
             "it must have either outputs or classes");
-    for (const NetworkOutput& output : card.outputs) {
+    std::vector<NetworkOutput> outputs = card.outputs;
+    append(outputs, card.branches);
+    for (const NetworkOutput& output : outputs) {
         require(
-            output.spread > 0 && output.limits.low <= output.limits.high && std::abs(output.timePower) <= 1 &&
+            (output.prior.empty() || output.prior.size() == card.sizeBands.size()) && output.spread > 0 &&
+                output.limits.low <= output.limits.high && std::abs(output.timePower) <= 1 &&
                 output.widening.size() == card.sizeBands.size() && output.coverage.size() == card.sizeBands.size() &&
                 std::all_of(output.widening.begin(), output.widening.end(), [](double factor) { return factor > 0; }),
             fmt::format("the entries of its output {} are impossible", output.name));
     }
     require(OutputRules(card).complete(), "its outputs do not determine its model");
+}
+
+void upgradeFormat1(nlohmann::ordered_json& card) {
+    const auto none = nlohmann::ordered_json::array();
+    card.update(
+        {{"format_version", 2}, {"measured", false}, {"mixture", ""}, {"branches", none}, {"importance", none}});
+    for (auto& output : card.at("outputs")) {
+        output["prior"] = none;
+    }
 }
 
 struct StoredCard {
@@ -80,10 +105,13 @@ StoredCard readStoredCard(const std::filesystem::path& folder) {
             require(depth < 8, "it is nested too deeply");
             return true;
         };
-        const auto json = nlohmann::ordered_json::parse(text, shallow);
+        auto json = nlohmann::ordered_json::parse(text, shallow);
         require(json.is_object() && json.value("format", "") == formatName, "it is not the card of a Ramify network");
+        if (json.at("format_version") == 1) {
+            upgradeFormat1(json);
+        }
         require(json.at("format_version") == NetworkCard::formatVersion,
-                fmt::format("it has format version {}, and this Ramify reads version {}; update Ramify",
+                fmt::format("it has format version {}, and this Ramify reads up to version {}; update Ramify",
                             json.at("format_version").dump(), NetworkCard::formatVersion));
         StoredCard stored{cardFromJson(json), json.at("crc32")};
         validateCard(stored.card);
@@ -93,18 +121,6 @@ StoredCard readStoredCard(const std::filesystem::path& folder) {
     } catch (const InputError& error) {
         throw InputError(file, fmt::format("the card cannot be used: {}", error.what()));
     }
-}
-
-bool isSimulationTable(const Array& array, std::size_t columns) {
-    if (array.shape.size() != 2 || array.shape[0] < 20 || array.shape[1] != static_cast<std::int64_t>(columns)) {
-        return false;
-    }
-    for (std::size_t row = 0; row < array.values.size(); row += columns) {
-        if (array.values[row] <= 0 || array.values[row + 1] <= 0) {
-            return false;
-        }
-    }
-    return true;
 }
 
 } // namespace
@@ -124,7 +140,7 @@ Bundle readBundle(const std::filesystem::path& folder) {
         const std::string file = (folder / name).string();
         const std::string bytes = readBundleFile(file);
         Arrays arrays = decodeSafetensors(bytes, file).arrays;
-        if (checksumOf(bytes) != stored.checksums[name]) {
+        if (crcOf(bytes) != stored.checksums[name]) {
             throw InputError({file},
                              "the file is damaged or belongs to another network: its checksum is not the card's");
         }
@@ -133,9 +149,13 @@ Bundle readBundle(const std::filesystem::path& folder) {
     Arrays simulations = readArrays(simulationsFile);
     Bundle bundle{stored.card, readArrays(weightsFile), std::move(simulations["statistics"]),
                   std::move(simulations["errors"]), folder};
+    simulations.erase("statistics");
+    simulations.erase("errors");
+    bundle.representation = std::move(simulations);
     const NetworkCard& card = bundle.card;
     const bool bootstraps = layoutOf(card).head == Layout::Head::Median;
-    if (!isSimulationTable(bundle.statistics, 2 + treeStatisticCount + 2 * card.stateLabels.size()) ||
+    if (!isSimulationTable(bundle.statistics, 2 + checkedNames(card).size()) ||
+        !isRepresentationOf(bundle.representation, card) ||
         (bootstraps &&
          !isSimulationTable(bundle.errors, (card.stateLabels.empty() ? 2 : 3) + 2 * card.outputs.size()))) {
         throw InputError({(folder / simulationsFile).string()},
@@ -150,9 +170,10 @@ void writeBundle(const Bundle& bundle, const std::filesystem::path& folder) {
     const auto writeArrays = [&](const char* name, Arrays arrays) {
         const std::string bytes = encodeSafetensors({std::move(arrays), {}});
         writeFile(folder / name, bytes);
-        json["crc32"][name] = checksumOf(bytes);
+        json["crc32"][name] = crcOf(bytes);
     };
-    Arrays simulations{{"statistics", bundle.statistics}};
+    Arrays simulations = bundle.representation;
+    simulations["statistics"] = bundle.statistics;
     if (!bundle.errors.values.empty()) {
         simulations["errors"] = bundle.errors;
     }

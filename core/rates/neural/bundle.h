@@ -1,7 +1,7 @@
 #pragma once
 
+#include "rates/neural/backend.h"
 #include "rates/neural/card.h"
-#include "rates/neural/torch/backend.h"
 
 #include <filesystem>
 #include <string>
@@ -35,6 +35,8 @@ struct Bundle {
     Array errors;
     /// Messages name the folder that it was read from.
     std::filesystem::path folder;
+    /// These are the arrays of representation.h. Format 1 has none.
+    Arrays representation{};
 };
 
 /// A folder that is damaged, foreign or of a newer format is an InputError that names the file and the cause.

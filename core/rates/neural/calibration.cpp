@@ -3,8 +3,11 @@
 #include "base/parallel.h"
 #include "numeric/quantile.h"
 #include "numeric/statistics.h"
+#include "rates/neural/encode/cdv.h"
 #include "rates/neural/encode/statistics.h"
+#include "rates/neural/importance.h"
 #include "rates/neural/network.h"
+#include "rates/neural/scores.h"
 
 #include <boost/math/tools/minima.hpp>
 
@@ -13,7 +16,11 @@ namespace {
 
 /// With fewer trees than this in a size band, its 95% quantile would be too uncertain.
 constexpr std::size_t treesPerBand = 1000;
-constexpr int confidenceBins = 10;
+/// So many branches of each kind stand for a tree, so that every tree counts alike.
+constexpr int branchesPerTree = 16;
+/// Permutation importance is measured on up to this many trees, of up to this many tips.
+constexpr std::size_t importanceTrees = 1024;
+constexpr double importanceTips = 1000;
 
 using Use = Examples::Use;
 
@@ -36,7 +43,7 @@ void appendRow(Array& table, const std::vector<double>& row) {
 
 /// Only trees whose states are all known count, because hiding some changes the states' statistics.
 void keepStatistics(Bundle& bundle, const std::vector<SetEntry>& entries, const Job& job) {
-    const std::size_t wanted = bundle.card.sizeBands.size() > 1 ? 4000 : 2000;
+    const std::size_t wanted = bundle.card.sizeBands.size() > 1 ? 3000 : 2000;
     const std::size_t kept = bundle.statistics.shape.empty() ? 0 : bundle.statistics.shape[0];
     std::vector<const SetEntry*> chosen;
     for (const SetEntry& entry : entries) {
@@ -55,108 +62,154 @@ void keepStatistics(Bundle& bundle, const std::vector<SetEntry>& entries, const 
 
 void keepErrors(Bundle& bundle, const Network& network, const Examples& examples, const Job& job) {
     examples.forEachBlock(Use::Bootstrap, job, [&](const std::vector<SetEntry>& entries) {
-        const auto estimates = network.rawEstimates(observationsOf(entries), false, job.quiet());
+        const auto answers = network.rawAnswers(observationsOf(entries), false, job.quiet());
         for (std::size_t tree = 0; tree < entries.size(); ++tree) {
             std::vector<double> row = bootstrapPlace(bundle.card, observationOf(entries[tree]));
-            for (std::size_t output = 0; output < estimates[tree].size(); ++output) {
-                row.insert(row.end(), {estimates[tree][output].value, scaledTruth(bundle.card, entries[tree], output)});
+            for (std::size_t output = 0; output < answers[tree].outputs.size(); ++output) {
+                row.insert(row.end(),
+                           {answers[tree].outputs[output].value, scaledTruth(bundle.card, entries[tree], output)});
             }
             appendRow(bundle.errors, row);
         }
     });
 }
 
+/// One output said this on one tree. The truth is on the output's scale.
 struct CalibrationCase {
     std::size_t band = 0;
-    std::vector<RawEstimate> estimates;
-    /// The truth is on the outputs' scales, or is the class.
-    std::vector<double> truth;
+    RawEstimate estimate;
+    double truth = 0;
 };
 
-std::vector<CalibrationCase> calibrationCases(Bundle& bundle, const Network& network, const Examples& examples,
-                                              const Job& job) {
-    std::vector<CalibrationCase> cases;
+struct CalibrationCases {
+    /// These go by output, the branches' last.
+    std::vector<std::vector<CalibrationCase>> outputs;
+    /// These go by tree. Only a classifier has logits.
+    std::vector<std::vector<RawEstimate>> logits{};
+    std::vector<Represented> represented{};
+};
+
+Represented inItsClass(Represented tree, const NetworkCard& card, const SetEntry& entry) {
+    tree.group = card.isClassifier() ? static_cast<std::size_t>(entry.truth[0]) : 0;
+    return tree;
+}
+
+/// The tips come first, and then the inner branches, of which a tree of two tips has none.
+std::array<NodeId, 2> branchesOfKind(const DatedTree& tree, std::size_t kind) {
+    return kind == 0 ? std::array{0, tree.tipCount()} : std::array{tree.tipCount(), tree.root()};
+}
+
+CalibrationCases calibrationCases(Bundle& bundle, const Network& network, const Examples& examples, const Job& job) {
+    const NetworkCard& card = bundle.card;
+    CalibrationCases cases{std::vector<std::vector<CalibrationCase>>(card.outputs.size() + card.branches.size())};
+    Random random(card.seed);
     examples.forEachBlock(Use::Calibration, job, [&](const std::vector<SetEntry>& entries) {
         keepStatistics(bundle, entries, job.quiet());
-        auto estimates = network.rawEstimates(observationsOf(entries), true, job.quiet());
-        for (std::size_t tree = 0; tree < entries.size(); ++tree) {
-            cases.push_back(
-                {bundle.card.bandOf(entries[tree].tree.tipCount()), std::move(estimates[tree]), entries[tree].truth});
-            for (std::size_t output = 0; output < bundle.card.outputs.size(); ++output) {
-                cases.back().truth[output] = scaledTruth(bundle.card, entries[tree], output);
+        auto entry = entries.begin();
+        for (const RawAnswer& answer : network.rawAnswers(observationsOf(entries), true, job.quiet())) {
+            const std::size_t band = card.bandOf(entry->tree.tipCount());
+            for (std::size_t output = 0; output < card.outputs.size(); ++output) {
+                cases.outputs[output].push_back({band, answer.outputs[output], scaledTruth(card, *entry, output)});
             }
+            const double unit = meanBranchLength(entry->tree);
+            for (std::size_t kind = 0; kind < card.branches.size(); ++kind) {
+                const auto [first, end] = branchesOfKind(entry->tree, kind);
+                for (int drawn = 0; drawn < branchesPerTree && first < end; ++drawn) {
+                    const std::size_t node = first + random.below(end - first);
+                    cases.outputs[card.outputs.size() + kind].push_back(
+                        {band, answer.branches[node], std::log(entry->speciation[node] * unit)});
+                }
+            }
+            cases.logits.insert(cases.logits.end(), card.isClassifier() ? 1 : 0, answer.outputs);
+            cases.represented.push_back(inItsClass(answer.represented, card, *entry++));
         }
     });
     return cases;
 }
 
-/// In split conformal prediction, the factor is the 95% quantile of how far each interval had to be stretched to reach
-/// its truth. Mirrored outputs share theirs. A band with few trees goes by all the trees.
-double wideningFactor(const std::vector<CalibrationCase>& cases, std::size_t band, std::size_t output,
-                      std::size_t mirror) {
-    const bool few = std::count_if(cases.begin(), cases.end(), [&](const auto& c) { return c.band == band; }) < 200;
-    std::vector<double> stretches;
-    for (const CalibrationCase& c : cases) {
-        for (const std::size_t index : {output, mirror}) {
-            const auto [value, low, middle, high] = c.estimates[index];
-            const double miss = c.truth[index] - middle;
-            if (few || c.band == band) {
-                stretches.push_back(std::abs(miss) / std::max(miss > 0 ? high - middle : middle - low, 1e-12));
+/// In split conformal prediction, an output's factor is the 95% quantile of how far each interval had to be stretched
+/// to reach its truth. Mirrored outputs share theirs. A band with few trees goes by all the trees.
+void calibrateOutput(NetworkOutput& output, std::size_t bands, const std::vector<CalibrationCase>& own,
+                     const std::vector<CalibrationCase>& mirrored) {
+    for (std::size_t band = 0; band < bands; ++band) {
+        const bool few = std::ranges::count(own, band, &CalibrationCase::band) < 200;
+        std::vector<double> stretches;
+        std::vector<double> truths;
+        for (std::size_t index = 0; index < own.size(); ++index) {
+            if (few || own[index].band == band) {
+                for (const auto& [caseBand, estimate, truth] : {own[index], mirrored[index]}) {
+                    const double miss = truth - estimate.middle;
+                    stretches.push_back(
+                        std::abs(miss) /
+                        std::max(miss > 0 ? estimate.high - estimate.middle : estimate.middle - estimate.low, 1e-12));
+                    truths.push_back(truth);
+                }
             }
         }
+        std::ranges::sort(stretches);
+        std::ranges::sort(truths);
+        const double trees = static_cast<double>(stretches.size()) / 2;
+        output.widening.push_back(
+            own.empty() ? 1 : std::max(1e-6, quantileOfSorted(stretches, std::min(1.0, 0.95 * (trees + 1) / trees))));
+        output.prior.push_back(own.empty() ? Range()
+                                           : Range{quantileOfSorted(truths, 0.025), quantileOfSorted(truths, 0.975)});
+        output.coverage.push_back(0);
     }
-    std::sort(stretches.begin(), stretches.end());
-    const double trees = static_cast<double>(stretches.size()) / 2;
-    return std::max(1e-6, quantileOfSorted(stretches, std::min(1.0, 0.95 * (trees + 1) / trees)));
 }
 
-double bestTemperature(const std::vector<CalibrationCase>& cases) {
+double bestTemperature(const CalibrationCases& cases) {
     const auto crossEntropy = [&](double temperature) {
-        return std::accumulate(cases.begin(), cases.end(), 0.0, [&](double sum, const CalibrationCase& c) {
-            return sum - std::log(classProbabilities(c.estimates, temperature)[static_cast<std::size_t>(c.truth[0])]);
-        });
+        double sum = 0;
+        for (std::size_t tree = 0; tree < cases.logits.size(); ++tree) {
+            sum -= std::log(classProbabilities(cases.logits[tree], temperature)[cases.represented[tree].group]);
+        }
+        return sum;
     };
     return boost::math::tools::brent_find_minima(crossEntropy, 0.2, 5.0, 20).first;
 }
 
-void forEachTestTree(const Network& network, const Examples& examples, const Job& job,
-                     const std::function<void(const SetEntry&, const Prediction&)>& visit) {
-    examples.forEachBlock(Use::Test, job, [&](const std::vector<SetEntry>& entries) {
-        const auto predictions = network.predict(observationsOf(entries), true, job.quiet());
-        for (std::size_t tree = 0; tree < entries.size(); ++tree) {
-            visit(entries[tree], predictions[tree]);
-        }
-    });
-}
-
-void measureOutputs(NetworkCard& card, const Network& network, const Examples& examples, const Job& job) {
+/// Fills in the card's errors and importance, and returns the test trees' representations.
+std::vector<Represented> measure(NetworkCard& card, const Network& network, const Examples& examples, const Job& job) {
+    std::vector<Represented> represented;
+    std::vector<SetEntry> small;
     std::vector<double> treesInBand(card.sizeBands.size());
-    forEachTestTree(network, examples, job, [&](const SetEntry& entry, const Prediction& prediction) {
-        const std::size_t band = card.bandOf(entry.tree.tipCount());
-        ++card.testTrees;
-        ++treesInBand[band];
-        for (std::size_t index = 0; index < card.outputs.size(); ++index) {
-            NetworkOutput& output = card.outputs[index];
-            const double error = std::abs(prediction.values[index] - entry.truth[index]);
-            const double covered = prediction.intervals[index].contains(entry.truth[index]) ? 1 : 0;
-            output.meanAbsoluteError += (error - output.meanAbsoluteError) / static_cast<double>(card.testTrees);
-            output.coverage[band] += (covered - output.coverage[band]) / treesInBand[band];
+    ClassScore classes;
+    examples.forEachBlock(Use::Test, job, [&](const std::vector<SetEntry>& entries) {
+        auto entry = entries.begin();
+        for (const Prediction& prediction : network.predict(observationsOf(entries), true, job.quiet())) {
+            const std::size_t band = card.bandOf(entry->tree.tipCount());
+            ++card.testTrees;
+            ++treesInBand[band];
+            const auto add = [&](NetworkOutput& output, double error, double covered) {
+                output.meanAbsoluteError += (error - output.meanAbsoluteError) / static_cast<double>(card.testTrees);
+                output.coverage[band] += (covered - output.coverage[band]) / treesInBand[band];
+            };
+            for (std::size_t index = 0; index < card.outputs.size(); ++index) {
+                add(card.outputs[index], std::abs(prediction.values[index] - entry->truth[index]),
+                    prediction.intervals[index].contains(entry->truth[index]) ? 1 : 0);
+            }
+            for (std::size_t kind = 0; kind < card.branches.size(); ++kind) {
+                const auto [first, end] = branchesOfKind(entry->tree, kind);
+                const BranchScore score =
+                    scoreBranches(prediction.speciation, prediction.speciationIntervals, entry->speciation, first, end);
+                add(card.branches[kind], score.absoluteError, score.coverage);
+            }
+            if (card.isClassifier()) {
+                classes.add(prediction.values, static_cast<std::size_t>(entry->truth[0]));
+            }
+            if (small.size() < importanceTrees &&
+                entry->tree.tipCount() <= std::max(importanceTips, 2 * card.range.tips.low)) {
+                small.push_back(*entry);
+            }
+            represented.push_back(inItsClass(prediction.represented, card, *entry++));
         }
     });
-}
-
-/// The expected calibration error is the mean gap between confidence and being right, over bins of confidence.
-void measureClassifier(NetworkCard& card, const Network& network, const Examples& examples, const Job& job) {
-    std::array<double, confidenceBins + 1> gaps{};
-    forEachTestTree(network, examples, job, [&](const SetEntry& entry, const Prediction& prediction) {
-        const auto best = std::max_element(prediction.values.begin(), prediction.values.end());
-        const double right = static_cast<double>(best - prediction.values.begin()) == entry.truth[0] ? 1 : 0;
-        card.accuracy += (right - card.accuracy) / static_cast<double>(++card.testTrees);
-        gaps[static_cast<std::size_t>(*best * confidenceBins)] += *best - right;
-    });
-    for (const double gap : gaps) {
-        card.calibrationError += std::abs(gap) / static_cast<double>(card.testTrees);
+    if (card.isClassifier()) {
+        card.accuracy = classes.accuracy();
+        card.calibrationError = classes.calibrationError();
     }
+    card.importance = permutationImportance(network.bundle(), small, job);
+    return represented;
 }
 
 /// Keeps the `share` of the items with the least distance, but no fewer than a 95% interval needs.
@@ -170,6 +223,15 @@ void keepClosest(std::vector<std::pair<double, Item>>& items, double share) {
 
 } // namespace
 
+std::vector<std::string> checkedNames(const NetworkCard& card) {
+    std::vector<std::string> names =
+        statisticNames(card.isSymmetric() ? std::vector<std::string>{"commoner", "rarer"} : card.stateLabels);
+    if (card.measured) {
+        append(names, {"trait_mean", "trait_sd"});
+    }
+    return names;
+}
+
 std::vector<double> checkedStatistics(const NetworkCard& card, const Observation& observation) {
     const TipStates noTrait;
     std::vector<double> values =
@@ -180,6 +242,10 @@ std::vector<double> checkedStatistics(const NetworkCard& card, const Observation
             std::swap(states[0], states[1]);
             std::swap(states[2], states[3]);
         }
+    }
+    if (card.measured) {
+        const std::vector<double> known = observation.states.sortedValues();
+        append(values, {meanOf(known), std::sqrt(varianceOf(known))});
     }
     const std::vector<double>& sampling = observation.sampling;
     values.insert(values.begin(),
@@ -194,19 +260,20 @@ void calibrateAndMeasure(Bundle& bundle, const Examples& examples, Device device
         keepErrors(bundle, Network(bundle, device), examples, job.part(0, 0.4, "Recording the network's errors"));
     }
     const Network uncalibrated(bundle, device);
-    const auto cases = calibrationCases(bundle, uncalibrated, examples, job.part(0.4, 0.7, "Calibrating"));
+    const CalibrationCases cases = calibrationCases(bundle, uncalibrated, examples, job.part(0.4, 0.7, "Calibrating"));
     for (std::size_t output = 0; output < card.outputs.size(); ++output) {
-        for (std::size_t band = 0; band < card.sizeBands.size(); ++band) {
-            card.outputs[output].widening.push_back(
-                wideningFactor(cases, band, output, uncalibrated.rules().mirror(output).index));
-            card.outputs[output].coverage.push_back(0);
-        }
+        calibrateOutput(card.outputs[output], card.sizeBands.size(), cases.outputs[output],
+                        cases.outputs[uncalibrated.rules().mirror(output).index]);
+    }
+    for (std::size_t kind = 0; kind < card.branches.size(); ++kind) {
+        const std::vector<CalibrationCase>& own = cases.outputs[card.outputs.size() + kind];
+        calibrateOutput(card.branches[kind], card.sizeBands.size(), own, own);
     }
     if (card.isClassifier()) {
         card.temperature = bestTemperature(cases);
     }
-    const auto measure = card.isClassifier() ? measureClassifier : measureOutputs;
-    measure(card, Network(bundle, device), examples, job.part(0.7, 1, "Measuring the errors"));
+    const auto tested = measure(card, Network(bundle, device), examples, job.part(0.7, 1, "Measuring the errors"));
+    bundle.representation = fitRepresentation(card, cases.represented, tested);
 }
 
 std::vector<double> bootstrapPlace(const NetworkCard& card, const Observation& observation) {

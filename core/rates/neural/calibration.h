@@ -3,6 +3,7 @@
 #include "rates/neural/architecture.h"
 #include "rates/neural/bundle.h"
 #include "rates/neural/examples.h"
+#include "rates/neural/module.h"
 #include "rates/neural/outputs.h"
 
 #include <vector>
@@ -16,6 +17,8 @@ void calibrateAndMeasure(Bundle& bundle, const Examples& examples, Device device
 /// Returns the tips, the geometric mean of the sampling fractions, and then the statistics that the range and PCA
 /// checks compare. Where the labels are arbitrary, the commoner state is first.
 std::vector<double> checkedStatistics(const NetworkCard& card, const Observation& observation);
+/// Names those statistics.
+std::vector<std::string> checkedNames(const NetworkCard& card);
 
 /// This places a tree among the simulations, and begins each row of Bundle::errors: its tips, its sampling and, for a
 /// network with a trait, the logarithm of the ratio of the two states' numbers of tips.

@@ -1,6 +1,7 @@
 #include "rates/neural/card.h"
 
 #include "base/serial.h"
+#include "base/wording.h"
 #include "rates/neural/architecture.h"
 
 #include <fmt/format.h>
@@ -17,8 +18,8 @@ constexpr double asinhKnee = 0.2;
 using CardJson = nlohmann::ordered_json;
 
 /// Each of these lists a type's entries once, for writing and for reading.
-void visitEntries(const auto& visit, NetworkOutput& output) {
-    forEachField(output, visit);
+void visitEntries(const auto& visit, auto& part) {
+    forEachField(part, visit);
 }
 
 void visitEntries(const auto& visit, NetworkCard& card) {
@@ -38,6 +39,8 @@ void visitEntries(const auto& visit, NetworkCard& card) {
     visit("test_trees", card.testTrees);
     visit("size_bands", card.sizeBands);
     visit("classes", card.classes);
+    visit("measured", card.measured);
+    visit("mixture", card.mixture);
     if (card.isClassifier()) {
         visit("temperature", card.temperature);
         visit("accuracy", card.accuracy);
@@ -61,6 +64,10 @@ double NetworkOutput::fromScale(double scaled) const {
     return scale == Scale::Asinh ? asinhKnee * std::sinh(scaled) : scaled;
 }
 
+double NetworkOutput::valueAt(double scaled, double unit) const {
+    return std::clamp(fromScale(scaled), limits.low, limits.high) * std::pow(unit, timePower);
+}
+
 std::size_t NetworkCard::bandOf(double tips) const {
     return std::lower_bound(sizeBands.begin(), sizeBands.end() - 1, tips) - sizeBands.begin();
 }
@@ -76,9 +83,11 @@ std::vector<std::vector<std::string>> cardFacts(const NetworkCard& card) {
         {"Model", card.isClassifier()  ? fmt::format("tells apart {}", fmt::join(card.classes, ", "))
                   : card.model.empty() ? "an outside simulator's"
                                        : card.model},
-        {"Trait", card.stateLabels.empty()
-                      ? "none"
-                      : fmt::format("two states, up to {:.0f}% of tips unknown", 100 * range.unknownShare)},
+        {"Trait", card.hasTrait()
+                      ? fmt::format("{}, up to {:.0f}% of tips unknown",
+                                    card.measured ? "a measurement" : counted(card.stateLabels.size(), "state"),
+                                    100 * range.unknownShare)
+                      : "none"},
         {"Sampling", fmt::format("{:.3g} to {:.3g}{}", range.sampling.low, range.sampling.high,
                                  range.samplingPerState ? ", overall or per state" : "")},
         {"Prior", card.prior},
@@ -102,10 +111,28 @@ std::vector<std::vector<std::string>> cardErrors(const NetworkCard& card) {
     for (const double tips : card.sizeBands) {
         rows[0].push_back(fmt::format("{}to {:.0f} tips", rows[0].size() == 2 ? "Coverage " : "", tips));
     }
-    for (const NetworkOutput& output : card.outputs) {
+    std::vector<NetworkOutput> outputs = card.outputs;
+    for (const NetworkOutput& branch : card.branches) {
+        outputs.emplace_back(branch).name = "ln " + branch.name;
+    }
+    for (const NetworkOutput& output : outputs) {
         rows.push_back({output.name, fmt::format("{:.3g}", output.meanAbsoluteError)});
         for (const double coverage : output.coverage) {
             rows.back().push_back(fmt::format("{:.1f}%", 100 * coverage));
+        }
+    }
+    return rows;
+}
+
+std::vector<std::vector<std::string>> importanceRows(const std::vector<Importance>& importance) {
+    std::vector<std::vector<std::string>> rows{{"Input"}};
+    for (const auto& [answer, rises] : importance) {
+        rows[0].push_back(answer);
+        rows.resize(std::max(rows.size(), 1 + rises.size()));
+        auto row = rows.begin();
+        for (const auto& [input, rise] : rises) {
+            (++row)->resize(rows[0].size() - 1, input);
+            row->push_back(fmt::format("{:.0f}%", 100 * std::max(0.0, rise)));
         }
     }
     return rows;
@@ -140,10 +167,14 @@ nlohmann::ordered_json cardToJson(const NetworkCard& card) {
     if (card.range.branchLength) {
         json["mean_branch_length"] = *card.range.branchLength;
     }
-    json["outputs"] = CardJson::array();
-    for (const NetworkOutput& output : card.outputs) {
-        json["outputs"].push_back(write(output));
-    }
+    const auto writeAll = [&](const auto& parts) {
+        CardJson list = CardJson::array();
+        std::ranges::transform(parts, std::back_inserter(list), write);
+        return list;
+    };
+    json["outputs"] = writeAll(card.outputs);
+    json["branches"] = writeAll(card.branches);
+    json["importance"] = writeAll(card.importance);
     return json;
 }
 
@@ -156,9 +187,14 @@ NetworkCard cardFromJson(const nlohmann::ordered_json& json) {
     if (json.contains("mean_branch_length")) {
         card.range.branchLength = json["mean_branch_length"].get<Range>();
     }
-    for (const CardJson& output : json.at("outputs")) {
-        read(output, card.outputs.emplace_back());
-    }
+    const auto readAll = [&](const char* key, auto& parts) {
+        for (const CardJson& part : json.at(key)) {
+            read(part, parts.emplace_back());
+        }
+    };
+    readAll("outputs", card.outputs);
+    readAll("branches", card.branches);
+    readAll("importance", card.importance);
     return card;
 }
 

@@ -5,6 +5,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,11 +32,16 @@ struct NetworkOutput {
     /// These come from simulations that played no part in training or calibration; coverage is by size band.
     double meanAbsoluteError = 0;
     std::vector<double> coverage;
+    /// In each size band, the central 95% of the simulations' truths lay here, on the output's scale. Format 1 has
+    /// none.
+    std::vector<Range> prior;
 
     double toScale(double value) const;
     double fromScale(double scaled) const;
+    /// Returns that value within the limits, for a tree whose mean branch length is `unit`.
+    double valueAt(double scaled, double unit = 1) const;
 
-    RAMIFY_FIELDS(name, timePower, scale, learnt, centre, spread, limits, widening, meanAbsoluteError, coverage)
+    RAMIFY_FIELDS(name, timePower, scale, learnt, centre, spread, limits, widening, meanAbsoluteError, coverage, prior)
 };
 
 /// A network learnt from such trees.
@@ -52,9 +58,18 @@ struct TrainingRange {
     RAMIFY_FIELDS(tips, sampling, samplingPerState, unknownShare, branchLength)
 };
 
+/// Permutation importance tells what one of a network's answers rests on.
+struct Importance {
+    std::string answer;
+    /// Its error grows by this share when a tree is given these inputs of another tree.
+    std::map<std::string, double> rises;
+
+    RAMIFY_FIELDS(answer, rises)
+};
+
 /// A card says what a network is, how it was made and how well it does. It is card.json in the bundle.
 struct NetworkCard {
-    static constexpr int formatVersion = 1;
+    static constexpr int formatVersion = 2;
 
     std::string name;
     /// This is empty for a classifier, and for a network that learnt from an outside simulator's set.
@@ -62,7 +77,7 @@ struct NetworkCard {
     /// A classifier tells these models apart, and has no outputs.
     std::vector<std::string> classes;
     std::string architecture;
-    /// Training had no states, or two with these names.
+    /// Training had no states, or these.
     std::vector<std::string> stateLabels;
     TrainingRange range;
     /// The intervals are calibrated for bands of sizes, which end at these ascending numbers of tips.
@@ -80,8 +95,23 @@ struct NetworkCard {
     std::string device;
     std::size_t trainingTrees = 0;
     std::size_t testTrees = 0;
+    /// Its trait is a measurement.
+    bool measured = false;
+    /// If it gives each branch a speciation rate, these two are of the tips and of the inner branches. Their errors are
+    /// those of the logarithm.
+    std::vector<NetworkOutput> branches;
+    /// A classifier's classes are those of this model, unless each is a model itself.
+    std::string mixture;
+    std::vector<Importance> importance;
 
     bool isClassifier() const { return !classes.empty(); }
+    bool hasTrait() const { return measured || !stateLabels.empty(); }
+    /// A classifier with a trait is asked only within a comparison.
+    bool answersAlone() const { return !isClassifier() || !hasTrait(); }
+    /// Ramify's model or mixture that it is for has this name, if there is one.
+    const std::string& ownModel() const { return model.empty() ? mixture : model; }
+    /// An outside simulator's model goes by the network's name.
+    const std::string& subject() const { return ownModel().empty() ? name : ownModel(); }
     /// Its simulations came from Ramify's own models, where the states' labels are arbitrary.
     bool isSymmetric() const { return !stateLabels.empty() && (isClassifier() || !model.empty()); }
     std::size_t bandOf(double tips) const;
@@ -91,13 +121,17 @@ struct NetworkCard {
     std::string summary() const;
 
     RAMIFY_FIELDS(name, model, classes, architecture, stateLabels, range, sizeBands, outputs, temperature, accuracy,
-                  calibrationError, prior, seed, command, device, trainingTrees, testTrees)
+                  calibrationError, prior, seed, command, device, trainingTrees, testTrees, measured, branches, mixture,
+                  importance)
 };
 
 /// Each row has a topic and its text, for people.
 std::vector<std::vector<std::string>> cardFacts(const NetworkCard& card);
 /// The rows are for people: a header, then each output's measured error and coverage.
 std::vector<std::vector<std::string>> cardErrors(const NetworkCard& card);
+
+/// The rows are for people: a header, then for each kind of input how much each answer's error grows without it.
+std::vector<std::vector<std::string>> importanceRows(const std::vector<Importance>& importance);
 
 nlohmann::ordered_json cardToJson(const NetworkCard& card);
 

@@ -60,6 +60,10 @@ public:
         range.unknownShare = first.unknownShare;
         if (m_designs.size() > 1) {
             describeClasses(recipe.models);
+        } else if (!first.model.info().classes.empty()) {
+            m_card.mixture = first.model.name();
+            m_card.classes = first.model.info().classes;
+            m_card.prior = describeParameters(first);
         } else if (first.model.info().hiddenClasses > 1) {
             throw InputError(
                 fmt::format("The hidden classes of {} have no fixed order, so a network cannot learn their "
@@ -69,6 +73,9 @@ public:
             m_card.model = first.model.name();
             m_card.outputs = outputsOfModel(first.model, architecture.learnsQuantiles);
             m_card.prior = describeParameters(first);
+            if (first.model.info().branchRates && architecture.isGraph) {
+                m_card.branches = branchOutputs();
+            }
         }
     }
 
@@ -83,7 +90,7 @@ public:
             }
             const std::size_t count = (model + 1) * blockSize / m_designs.size() - entries.size();
             for (SetEntry& entry : simulateDesign(design, count, deriveSeed(seed, model), job)) {
-                if (m_card.isClassifier()) {
+                if (m_designs.size() > 1) {
                     entry.truth = {static_cast<double>(model)};
                 }
                 entries.push_back(std::move(entry));
@@ -108,7 +115,8 @@ private:
             throw InputError("A classifier's models must all differ.");
         }
         for (const Design& design : m_designs) {
-            if (design.model.stateLabels().empty() || design.samplingPerState != m_card.range.samplingPerState) {
+            if (design.model.stateLabels().empty() || !design.model.info().classes.empty() ||
+                design.samplingPerState != m_card.range.samplingPerState) {
                 throw InputError(
                     "A classifier's models must all describe the same data: a trait, sampled the same way.");
             }
@@ -133,6 +141,7 @@ struct StoredTree {
     double unit = 1;
     std::vector<double> sampling;
     std::vector<double> truth;
+    std::vector<float> measurements;
 };
 
 StoredTree storeTree(const SetEntry& entry) {
@@ -141,7 +150,8 @@ StoredTree storeTree(const SetEntry& entry) {
             {cdv.states.begin(), cdv.states.end()},
             meanBranchLength(entry.tree),
             entry.sampling,
-            entry.truth};
+            entry.truth,
+            {cdv.measurements.begin(), cdv.measurements.end()}};
 }
 
 SetEntry restoreTree(const StoredTree& stored, const std::vector<std::string>& labels) {
@@ -152,6 +162,9 @@ SetEntry restoreTree(const StoredTree& stored, const std::vector<std::string>& l
     TipStates states{labels, {}};
     for (const std::int8_t state : stored.states) {
         states.tips.push_back(state == Cdv::uncertainState ? states.anyState() : onlyState(state - 1));
+    }
+    for (const float value : stored.measurements) {
+        states.measurements.push_back({value});
     }
     return {decodeCdv(cdv), std::move(states), stored.sampling, stored.truth};
 }
@@ -193,6 +206,10 @@ public:
         if (columns.empty() || columns.size() > maxOutputs) {
             throw InputError({setStem(recipe.set).string() + ".tsv"},
                              fmt::format("needs 1 to {} columns of parameters beside sampling.", maxOutputs));
+        }
+        if (!set.scenarios().empty()) {
+            throw InputError({setStem(recipe.set).string() + ".tsv"},
+                             "names scenarios, and a network learns only numbers from a set.");
         }
         const std::vector<int> powers = timePowers(columns, recipe);
         m_card.range = {{HUGE_VAL, 0}, {HUGE_VAL, 0}};
@@ -243,13 +260,14 @@ private:
     void add(const SetEntry& entry) {
         TrainingRange& range = m_card.range;
         m_card.stateLabels = entry.states.labels;
+        m_card.measured = entry.states.isMeasured();
         widen(range.tips, entry.tree.tipCount());
         for (const double fraction : entry.sampling) {
             widen(range.sampling, fraction);
         }
         range.samplingPerState = range.samplingPerState || entry.sampling.front() != entry.sampling.back();
         range.unknownShare =
-            std::max(range.unknownShare, static_cast<double>(entry.states.uncertainCount()) / entry.tree.tipCount());
+            std::max(range.unknownShare, static_cast<double>(unknownTips(entry.states)) / entry.tree.tipCount());
         m_trees.push_back(storeTree(entry));
         if (range.branchLength) {
             widen(*range.branchLength, m_trees.back().unit);
@@ -262,13 +280,17 @@ private:
             throw InputError(set, fmt::format("this set has {} trees, and a network needs at least {}.", m_trees.size(),
                                               fewestSetTrees));
         }
-        if (!m_card.stateLabels.empty() && m_card.stateLabels.size() != 2) {
-            throw InputError(set, fmt::format("a network takes no trait or one with two states, and this set's has {}.",
-                                              m_card.stateLabels.size()));
+        if (m_card.stateLabels.size() == 1) {
+            throw InputError(
+                set, "every tip of this set has the same state, so a network could learn nothing from its trait.");
+        }
+        if (!architectureNamed(recipe.architecture).isGraph && (m_card.measured || m_card.stateLabels.size() > 2)) {
+            throw InputError(set, "this set's trait is a measurement or has over two states, which only gnn takes.");
         }
         if (!architectureNamed(recipe.architecture).learnsQuantiles &&
             (m_card.range.samplingPerState || m_card.range.unknownShare > 0)) {
-            throw InputError(set, "this set has unknown states or sampling per state, which only cnn-nodes takes.");
+            throw InputError(set,
+                             "this set has unknown states or sampling per state, which only gnn and cnn-nodes take.");
         }
     }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "rates/neural/torch/backend.h"
+#include "base/error.h"
+#include "rates/neural/backend.h"
 
 #include <filesystem>
 #include <memory>
@@ -8,30 +9,62 @@
 
 namespace ramify {
 
-/// Chooses the module that runs networks; an empty path stands for the bundled one. A process holds only one
-/// LibTorch, so once another module has been loaded this changes nothing and returns false.
+enum class Device { Auto, Cpu, Cuda };
+
+/// The names are auto, cpu and cuda; any other is an InputError.
+Device deviceNamed(std::string_view name);
+inline std::string deviceTitle(bool cuda) {
+    return cuda ? "CUDA" : "CPU";
+}
+
+/// Chooses the module that trains networks and reaches CUDA; an empty path stands for the bundled one. A process holds
+/// only one LibTorch, so once another module has been loaded this changes nothing and returns false.
 bool selectModule(const std::filesystem::path& module);
 
-/// The selected module's function. The first call that succeeds loads it, which takes about a second; a module that
-/// cannot be loaded is an InputError.
-decltype(&ramifyCreateBackend) moduleEntry();
+/// Tells whether a network is to be tried on CUDA. Left to choose, it looks for a device only in a module that the user
+/// has selected, since loading one takes most of a second. CUDA that is demanded and absent is an InputError.
+bool usesCuda(Device device);
 
-/// The device on which the selected module runs networks by default: "CPU" or "CUDA". Loads the module.
+/// CUDA that is demanded and absent is an InputError. Only then does this load the module.
+inline void requireDevice(Device device) {
+    usesCuda(device == Device::Cuda ? device : Device::Cpu);
+}
+
+/// Returns "CUDA" if the module has such a device, and otherwise "CPU". It loads the module.
 std::string automaticDevice();
 
-/// auto, cpu or cuda; anything else is an InputError.
-Device deviceNamed(std::string_view name);
+/// The module failed, as when the GPU's memory is full.
+class DeviceFault : public InputError {
+public:
+    using InputError::InputError;
+};
 
-/// A network with random weights. The first call loads the module that holds LibTorch, which takes about a second.
-std::unique_ptr<Backend> createBackend(const Layout& layout, Device device, std::uint64_t seed);
+/// This is one network in the module, on one device. The const members may be called from several threads at once.
+/// A module that cannot be loaded is an InputError.
+class ModuleNetwork {
+public:
+    ModuleNetwork(const Layout& layout, const Arrays& weights, bool cuda);
 
-/// An InputError if CUDA is demanded and there is none. Only then does it load the module.
-void requireDevice(Device device);
+    BatchOutputs predict(const Batch& batch) const;
+    double loss(const Batch& batch) const;
+    /// Takes the optimiser's step number `step`, from 1, and returns the loss before it. While `rescale` is set the
+    /// standardisation follows the batches, as in batch normalisation; otherwise it stays as it is.
+    double train(const Batch& batch, std::int64_t step, double learningRate, bool rescale);
 
-/// The title is "CPU" or "CUDA".
-std::string deviceTitle(const Backend& backend);
+    Arrays weights() const { return saved(false); }
+    /// Returns the weights and the optimiser's moments.
+    Arrays state() const { return saved(true); }
+    /// Takes any part of state(), with the same shapes.
+    void restore(const Arrays& arrays);
 
-/// The same names, with the same shapes.
-bool sameShapes(const Arrays& a, const Arrays& b);
+private:
+    Arrays saved(bool optimiser) const;
+    void require(const char* failure) const;
+
+    Layout m_layout;
+    bool m_cuda;
+    const RamifyModule& m_module;
+    std::unique_ptr<void, void (*)(void*)> m_network;
+};
 
 } // namespace ramify

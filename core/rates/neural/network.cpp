@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "base/wording.h"
 #include "rates/neural/calibration.h"
 #include "rates/neural/encode/cdv.h"
-#include "rates/neural/module.h"
 
 #include <algorithm>
 #include <cmath>
@@ -38,19 +38,44 @@ std::vector<std::size_t> batchBorders(const std::vector<Observation>& observatio
     return borders;
 }
 
+/// Reads the rows of one tree's nodes. Nothing tells two sister tips apart, so they share the mean of their answers.
+std::vector<RawEstimate> readBranches(const DatedTree& tree, const float* row) {
+    const auto children = diversityChildren(tree, {});
+    std::vector<RawEstimate> branches(tree.root());
+    for (NodeId node = tree.tipCount(); node < tree.nodeCount(); ++node, row += Layout::branchOutputs) {
+        const double shared = tree.isTip(children[node][0]) && tree.isTip(children[node][1]) ? 0.5 : 0;
+        for (const int side : {0, 1}) {
+            const auto quantile = [&](int index) {
+                return std::lerp(row[3 * side + index], row[3 * (1 - side) + index], shared);
+            };
+            branches[children[node][side]] = {quantile(1), quantile(0), quantile(1), quantile(2)};
+        }
+    }
+    return branches;
+}
+
+Range widened(const RawEstimate& estimate, const NetworkOutput& output, std::size_t band, double unit) {
+    const auto [value, low, middle, high] = estimate;
+    return {output.valueAt(std::min(value, std::lerp(middle, low, output.widening[band])), unit),
+            output.valueAt(std::max(value, std::lerp(middle, high, output.widening[band])), unit)};
+}
+
 } // namespace
 
 std::vector<std::string> reasonsUnsuited(const NetworkCard& card, const Observation& observation) {
     const auto& [tree, states, sampling] = observation;
     const TrainingRange& range = card.range;
     std::vector<std::string> reasons;
-    if (!card.stateLabels.empty() && states.stateCount() != 2) {
-        return {states.empty() ? "it needs a trait with two states"
-                               : fmt::format("it needs a trait with two states, not {}", states.stateCount())};
+    if (card.measured && !states.isMeasured()) {
+        return {"it needs a trait that is read as a measurement"};
+    }
+    if (const std::size_t count = card.stateLabels.size(); count > 0 && states.labels.size() != count) {
+        return {fmt::format("it needs a trait with {} states{}", count == 2 ? "two" : fmt::to_string(count),
+                            states.empty() ? "" : fmt::format(", not {}", states.stateCount()))};
     }
     if (!card.stateLabels.empty() && !card.isSymmetric() && states.labels != card.stateLabels) {
-        reasons.push_back(fmt::format("its states are called {} and {}, so rename yours to say which is which",
-                                      card.stateLabels[0], card.stateLabels[1]));
+        reasons.push_back(
+            fmt::format("its states are called {}, so rename yours to say which is which", joined(card.stateLabels)));
     }
     if (!range.tips.contains(tree.tipCount())) {
         reasons.push_back(fmt::format("it learnt from trees of {:.0f} to {:.0f} tips, and this one has {}",
@@ -67,8 +92,8 @@ std::vector<std::string> reasonsUnsuited(const NetworkCard& card, const Observat
             reasons.emplace_back("it takes one sampling fraction, not one for each state");
         }
     }
-    const auto uncertain = static_cast<double>(card.stateLabels.empty() ? 0 : states.uncertainCount());
-    if (uncertain > range.unknownShare * tree.tipCount()) {
+    const auto uncertain = static_cast<double>(card.hasTrait() ? unknownTips(states) : 0);
+    if (uncertain > range.unknownShare * tree.tipCount() + 1e-9) {
         reasons.push_back(
             fmt::format("it takes {} tips without a known state, and this tree has {:.0f} of {}",
                         range.unknownShare > 0 ? fmt::format("up to {:.0f}%", 100 * range.unknownShare) : "no",
@@ -94,53 +119,90 @@ std::vector<double> classProbabilities(const std::vector<RawEstimate>& logits, d
 }
 
 Network::Network(Bundle bundle, Device device)
-    : m_bundle(std::move(bundle)), m_rules(card()), m_layout(layoutOf(card())),
-      m_backend(createBackend(m_layout, device, 0)) {
-    if (!sameShapes(m_bundle.weights, m_backend->weights())) {
+    : m_bundle(std::move(bundle)), m_rules(card()), m_layout(layoutOf(card())), m_device(device) {
+    if (!sameShapes(m_bundle.weights, initialWeights(m_layout, 0))) {
         throw InputError(
             {m_bundle.folder.string()},
             fmt::format("the weights are not those of the {} network that the card describes", card().architecture));
     }
-    m_backend->restore(m_bundle.weights);
+    try {
+        m_gpu = usesCuda(device) ? std::make_unique<ModuleNetwork>(m_layout, m_bundle.weights, true) : nullptr;
+    } catch (const DeviceFault&) {
+        if (device == Device::Cuda) {
+            throw;
+        }
+    }
+}
+
+BatchOutputs Network::run(std::span<const Observation> observations, const Job& job) const {
+    std::vector<Batch> trees(observations.size());
+    parallelFor(trees.size(), job.quiet(), [&](std::size_t index) {
+        const auto& [tree, states, sampling] = observations[index];
+        addToBatch(card(), m_layout, observations[index], trees[index]);
+        if (card().isSymmetric()) {
+            addToBatch(card(), m_layout, {tree, withLabelsSwapped(states), {sampling.rbegin(), sampling.rend()}},
+                       trees[index]);
+        }
+    });
+    Batch batch;
+    std::ranges::for_each(trees, std::bind_front(&Batch::add, &batch));
+    try {
+        if (onCuda()) {
+            return m_gpu->predict(batch);
+        }
+    } catch (const DeviceFault&) {
+        if (m_device == Device::Cuda) {
+            throw;
+        }
+        *m_gpuFailed = true;
+    }
+    return predictOnCpu(m_layout, m_bundle.weights, batch);
 }
 
 std::string Network::device() const {
-    return deviceTitle(*m_backend);
+    return deviceTitle(onCuda());
 }
 
-std::vector<std::vector<RawEstimate>> Network::rawEstimates(const std::vector<Observation>& observations,
-                                                            bool intervals, const Job& job) const {
-    const auto borders = batchBorders(observations, m_backend->onCuda() ? cudaBatchTips : cpuBatchTips);
-    const TipStates noTrait;
-    std::vector<std::vector<RawEstimate>> estimates(observations.size());
+std::vector<RawAnswer> Network::rawAnswers(const std::vector<Observation>& observations, bool intervals,
+                                           const Job& job) const {
+    const auto borders = batchBorders(observations, onCuda() ? cudaBatchTips : cpuBatchTips);
+    const std::size_t labellings = card().isSymmetric() ? 2 : 1;
+    const std::size_t width = m_layout.dense()[0];
+    std::vector<RawAnswer> answers(observations.size());
     parallelFor(borders.size() - 1, job, [&](std::size_t part) {
-        Batch batch;
-        for (std::size_t index = borders[part]; index < borders[part + 1]; ++index) {
-            const auto& [tree, states, sampling] = observations[index];
-            addToBatch(card(), m_layout, {tree, card().stateLabels.empty() ? noTrait : states, sampling}, batch);
-            if (card().isSymmetric()) {
-                addToBatch(card(), m_layout, {tree, withLabelsSwapped(states), {sampling.rbegin(), sampling.rend()}},
-                           batch);
-            }
-        }
-        const std::vector<float> outputs = m_backend->predict(batch);
-        if (!std::all_of(outputs.begin(), outputs.end(), [](float output) { return std::isfinite(output); })) {
+        const auto own = std::span(observations).subspan(borders[part], borders[part + 1] - borders[part]);
+        const BatchOutputs outputs = run(own, job);
+        const auto finite = [](float output) { return std::isfinite(output); };
+        if (!std::ranges::all_of(outputs.trees, finite) || !std::ranges::all_of(outputs.branches, finite)) {
             throw InputError(
                 fmt::format("The network {} gives no finite answer, so its weights are damaged.", card().name));
         }
-        std::size_t row = 0;
-        for (std::size_t index = borders[part]; index < borders[part + 1]; ++index) {
-            estimates[index] = readOutputs(&outputs[row++ * m_layout.outputs()]);
+        std::size_t nodes = 0;
+        for (std::size_t index = 0; index < own.size(); ++index) {
+            const auto& [tree, states, sampling] = own[index];
+            const std::size_t row = index * labellings;
+            const std::size_t lastRow = row + labellings - 1;
+            RawAnswer& answer = answers[borders[part] + index];
+            answer.outputs = readOutputs(&outputs.trees[row * m_layout.outputs()]);
             if (card().isSymmetric()) {
-                estimates[index] =
-                    averageLabellings(estimates[index], readOutputs(&outputs[row++ * m_layout.outputs()]));
+                answer.outputs =
+                    averageLabellings(answer.outputs, readOutputs(&outputs.trees[lastRow * m_layout.outputs()]));
             }
             if (!card().isClassifier()) {
-                completeEstimates(estimates[index], observations[index], intervals);
+                completeEstimates(answer.outputs, own[index], intervals);
             }
+            if (m_layout.branches) {
+                answer.branches = readBranches(tree, &outputs.branches[nodes * Layout::branchOutputs]);
+                nodes += tree.tipCount() - 1;
+            }
+            answer.represented = {static_cast<double>(tree.tipCount()), std::sqrt(sampling.front() * sampling.back()),
+                                  0, std::vector<float>(width)};
+            const float* features = outputs.representation.data();
+            std::transform(features + row * width, features + (row + 1) * width, features + lastRow * width,
+                           answer.represented.features.begin(), [](float a, float b) { return (a + b) / 2; });
         }
     });
-    return estimates;
+    return answers;
 }
 
 std::vector<RawEstimate> Network::readOutputs(const float* outputs) const {
@@ -180,7 +242,7 @@ void Network::completeEstimates(std::vector<RawEstimate>& estimates, const Obser
     std::vector<double> values;
     for (std::size_t index = 0; index < outputs.size(); ++index) {
         const NetworkOutput& output = outputs[index];
-        values.push_back(std::clamp(output.fromScale(estimates[index].value), output.limits.low, output.limits.high));
+        values.push_back(output.valueAt(estimates[index].value));
     }
     values = m_rules.consistent(values);
     for (std::size_t index = 0; index < outputs.size(); ++index) {
@@ -195,36 +257,42 @@ void Network::completeEstimates(std::vector<RawEstimate>& estimates, const Obser
     }
 }
 
-Prediction Network::calibrated(const std::vector<RawEstimate>& estimates, const DatedTree& tree, bool intervals) const {
+Prediction Network::calibrated(RawAnswer answer, const DatedTree& tree, bool intervals) const {
+    Prediction prediction{.values = {}, .intervals = {}, .represented = std::move(answer.represented)};
     if (card().isClassifier()) {
-        return {classProbabilities(estimates, card().temperature), {}};
+        prediction.values = classProbabilities(answer.outputs, card().temperature);
+        return prediction;
     }
     const double unit = meanBranchLength(tree);
-    Prediction prediction;
-    for (std::size_t index = 0; index < estimates.size(); ++index) {
+    const std::size_t band = card().bandOf(tree.tipCount());
+    for (std::size_t index = 0; index < answer.outputs.size(); ++index) {
         const NetworkOutput& output = card().outputs[index];
-        const auto inTreeUnit = [&](double scaled) {
-            return std::clamp(output.fromScale(scaled), output.limits.low, output.limits.high) *
-                   std::pow(unit, output.timePower);
-        };
-        const auto [value, low, middle, high] = estimates[index];
-        prediction.values.push_back(inTreeUnit(value));
+        prediction.values.push_back(output.valueAt(answer.outputs[index].value, unit));
         if (intervals) {
-            const double widening = output.widening[card().bandOf(tree.tipCount())];
-            prediction.intervals.push_back({inTreeUnit(std::min(value, std::lerp(middle, low, widening))),
-                                            inTreeUnit(std::max(value, std::lerp(middle, high, widening)))});
+            prediction.intervals.push_back(widened(answer.outputs[index], output, band, unit));
         }
+        if (intervals && !output.prior.empty()) {
+            const auto [low, high] = widened(answer.outputs[index], output, band, 1);
+            const double share =
+                (output.toScale(high) - output.toScale(low)) / (output.prior[band].high - output.prior[band].low);
+            prediction.taught.push_back(share < 1 ? 1 - share : 0);
+        }
+    }
+    for (NodeId node = 0; node < std::ssize(answer.branches); ++node) {
+        const NetworkOutput& output = card().branches[tree.isTip(node) ? 0 : 1];
+        prediction.speciation.push_back(output.valueAt(answer.branches[node].value, unit));
+        prediction.speciationIntervals.push_back(widened(answer.branches[node], output, band, unit));
     }
     return prediction;
 }
 
 std::vector<Prediction> Network::predict(const std::vector<Observation>& observations, bool intervals,
                                          const Job& job) const {
-    const auto estimates = rawEstimates(observations, intervals, job);
+    std::vector<RawAnswer> answers = rawAnswers(observations, intervals, job);
     std::vector<Prediction> predictions;
-    predictions.reserve(estimates.size());
-    for (std::size_t index = 0; index < estimates.size(); ++index) {
-        predictions.push_back(calibrated(estimates[index], observations[index].tree, intervals));
+    predictions.reserve(answers.size());
+    for (std::size_t index = 0; index < answers.size(); ++index) {
+        predictions.push_back(calibrated(std::move(answers[index]), observations[index].tree, intervals));
     }
     return predictions;
 }

@@ -3,8 +3,11 @@
 #include "base/job.h"
 #include "rates/neural/architecture.h"
 #include "rates/neural/bundle.h"
+#include "rates/neural/module.h"
 #include "rates/neural/outputs.h"
+#include "rates/neural/representation.h"
 
+#include <atomic>
 #include <memory>
 #include <vector>
 
@@ -15,6 +18,12 @@ struct Prediction {
     std::vector<double> values;
     /// These hold 95%, and are there only if they were asked for.
     std::vector<Range> intervals;
+    /// Each interval is narrower than the prior's by this share, on its output's scale. A card may not know its prior.
+    std::vector<double> taught{};
+    /// With NetworkCard::branches, each node but the root has the speciation rate at the young end of its branch.
+    std::vector<double> speciation{};
+    std::vector<Range> speciationIntervals{};
+    Represented represented{};
 };
 
 /// A network says this of one output before calibration, for the rescaled tree and on the output's scale.
@@ -24,6 +33,13 @@ struct RawEstimate {
     double low = 0;
     double middle = 0;
     double high = 0;
+};
+
+struct RawAnswer {
+    /// For a classifier, the values are the logits.
+    std::vector<RawEstimate> outputs;
+    std::vector<RawEstimate> branches;
+    Represented represented;
 };
 
 /// Says why a tree lies outside what a network learnt from, if it does.
@@ -43,21 +59,25 @@ public:
     std::string device() const;
 
     std::vector<Prediction> predict(const std::vector<Observation>& observations, bool intervals, const Job& job) const;
-    /// For a classifier, the values are the logits.
-    std::vector<std::vector<RawEstimate>> rawEstimates(const std::vector<Observation>& observations, bool intervals,
-                                                       const Job& job) const;
+    std::vector<RawAnswer> rawAnswers(const std::vector<Observation>& observations, bool intervals,
+                                      const Job& job) const;
 
 private:
+    bool onCuda() const { return m_gpu && !*m_gpuFailed; }
+    BatchOutputs run(std::span<const Observation> observations, const Job& job) const;
     std::vector<RawEstimate> readOutputs(const float* outputs) const;
     std::vector<RawEstimate> averageLabellings(std::vector<RawEstimate> given,
                                                const std::vector<RawEstimate>& swapped) const;
     void completeEstimates(std::vector<RawEstimate>& estimates, const Observation& observation, bool intervals) const;
-    Prediction calibrated(const std::vector<RawEstimate>& estimates, const DatedTree& tree, bool intervals) const;
+    Prediction calibrated(RawAnswer answer, const DatedTree& tree, bool intervals) const;
 
     Bundle m_bundle;
     OutputRules m_rules;
     Layout m_layout;
-    std::unique_ptr<Backend> m_backend;
+    /// This is null on the CPU. Where the device was left to Ramify, the CPU takes over once the GPU has failed.
+    std::unique_ptr<const ModuleNetwork> m_gpu;
+    std::unique_ptr<std::atomic<bool>> m_gpuFailed = std::make_unique<std::atomic<bool>>();
+    Device m_device;
 };
 
 /// Normalises exp(logit / temperature).

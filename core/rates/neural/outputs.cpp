@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace ramify {
 namespace {
@@ -25,7 +26,7 @@ std::vector<NetworkOutput> outputsOfModel(const Model& model, bool learnAll) {
         output.timePower = quantity.timePower;
         output.limits = quantity.bounds();
         const bool positive = output.limits.low == 0 && !quantity.reachesZero;
-        if (quantity.isRate()) {
+        if (quantity.timePower != 0) {
             output.scale = positive ? NetworkOutput::Scale::Log : NetworkOutput::Scale::Asinh;
         } else if (model.paperPrior()) {
             output.limits.high = 1;
@@ -36,13 +37,25 @@ std::vector<NetworkOutput> outputsOfModel(const Model& model, bool learnAll) {
     return outputs;
 }
 
+std::vector<NetworkOutput> branchOutputs() {
+    std::vector<NetworkOutput> outputs(2);
+    for (NetworkOutput& output : outputs) {
+        output.name = &output == outputs.data() ? "tip_lambda" : "branch_lambda";
+        output.timePower = -1;
+        output.scale = NetworkOutput::Scale::Log;
+        output.limits = {0, HUGE_VAL};
+    }
+    return outputs;
+}
+
 Model modelOfNetwork(const NetworkCard& card, const std::vector<std::string>& stateLabels) {
-    if (!card.model.empty()) {
-        return makeModel(card.model, stateLabels);
+    if (!card.ownModel().empty()) {
+        return makeModel(card.ownModel(), stateLabels);
     }
     const auto outside = std::make_shared<Definition>();
     const auto states = static_cast<int>(card.stateLabels.size());
     outside->info = {card.name, card.name, "An outside simulator's model", states, states, false, 1, false};
+    outside->info.continuous = card.measured;
     outside->stateLabels = states > 0 ? stateLabels : card.stateLabels;
     for (const NetworkOutput& output : card.outputs) {
         // Nothing says that the parameters are of one size, so each has its own panel.
@@ -115,10 +128,15 @@ std::optional<OutputRules::Source> OutputRules::sourceOf(const NetworkCard& card
     return Source{Source::Rule::Direct, output, output};
 }
 
-std::vector<double> OutputRules::consistent(const std::vector<double>& values) const {
-    if (!m_model) {
-        return values;
+std::vector<std::size_t> OutputRules::sourceOutputs() const {
+    std::set<std::size_t> outputs;
+    for (const Source& source : m_sources) {
+        outputs.insert({source.first, source.second});
     }
+    return {outputs.begin(), outputs.end()};
+}
+
+std::vector<double> OutputRules::parametersFrom(const std::vector<double>& values) const {
     std::vector<double> parameters;
     for (const auto& [rule, first, second] : m_sources) {
         if (rule == Source::Rule::Direct) {
@@ -128,7 +146,14 @@ std::vector<double> OutputRules::consistent(const std::vector<double>& values) c
                                                                : std::max(0.0, values[first] - values[second]));
         }
     }
-    const std::vector<double> quantities = m_model->report(parameters);
+    return parameters;
+}
+
+std::vector<double> OutputRules::consistent(const std::vector<double>& values) const {
+    if (!m_model) {
+        return values;
+    }
+    const std::vector<double> quantities = m_model->report(parametersFrom(values));
     std::vector<double> outputs(m_quantities.size());
     std::ranges::transform(m_quantities, outputs.begin(), [&](std::size_t quantity) { return quantities[quantity]; });
     return outputs;

@@ -16,6 +16,9 @@ inline const std::vector<std::string> trainingLabels{"1", "2"};
 /// Each quantity gets an output. Unless `learnAll`, only those that the paper's networks learn are learnt.
 std::vector<NetworkOutput> outputsOfModel(const Model& model, bool learnAll);
 
+/// Returns NetworkCard::branches before calibration.
+std::vector<NetworkOutput> branchOutputs();
+
 /// Returns the model that a network estimates, for a trait with these states. That of an outside simulator has only
 /// its parameters, and no likelihood.
 Model modelOfNetwork(const NetworkCard& card, const std::vector<std::string>& stateLabels);
@@ -36,6 +39,9 @@ public:
     const Mirror& mirror(std::size_t output) const { return m_mirrors[output]; }
     /// Returns the place of an output among the model's quantities.
     std::size_t quantityOf(std::size_t output) const { return m_quantities[output]; }
+    /// Returns the model's free parameters, which it reads off these outputs.
+    std::vector<double> parametersFrom(const std::vector<double>& values) const;
+    std::vector<std::size_t> sourceOutputs() const;
     /// Finds one point of the model from the learnt values, and fills in every output from it.
     std::vector<double> consistent(const std::vector<double>& values) const;
 

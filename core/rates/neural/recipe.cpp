@@ -33,6 +33,7 @@ std::string trainingCommand(const Recipe& recipe) {
     add("epsilon", range(recipe.extinctionFraction));
     add("lambda-ratio", range(recipe.speciationRatio));
     add("q-ratio", range(recipe.transitionRatio));
+    add("repeats", recipe.repeats > 1 ? fmt::to_string(recipe.repeats) : "");
     return command + fmt::format(" --count {} --held-out {} --seed {}", recipe.trees, recipe.heldOut, recipe.seed);
 }
 

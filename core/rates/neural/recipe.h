@@ -14,7 +14,7 @@ namespace ramify {
 struct Recipe {
     /// The default is the model's name, followed by the architecture's for the paper's networks.
     std::string name;
-    std::string architecture = "cnn-nodes";
+    std::string architecture = "gnn";
     /// The network learns one model's parameters, or tells several apart. There are none where trees come from `set`.
     std::vector<std::string> models;
 
@@ -32,15 +32,17 @@ struct Recipe {
     std::optional<Range> speciationRatio;
     std::optional<Range> transitionRatio;
 
-    /// It learns from this many trees. Simulated ones are each seen once; a set is gone through as often as it takes.
+    /// It learns from this many trees. A set is gone through as often as it takes.
     std::size_t trees = 200'000;
     /// This many further simulations calibrate the intervals; as many again measure the errors.
     std::size_t heldOut = 10'000;
     std::uint64_t seed = 1;
+    /// Each tree is learnt this many times, which pays where simulating costs more than learning.
+    std::size_t repeats = 1;
 
     bool operator==(const Recipe&) const = default;
     RAMIFY_FIELDS(name, architecture, models, set, rates, ages, tips, sampling, extinctionFraction, speciationRatio,
-                  transitionRatio, trees, heldOut, seed)
+                  transitionRatio, trees, heldOut, seed, repeats)
 };
 
 /// Returns the `ramify train` command line that follows the recipe, without --to.

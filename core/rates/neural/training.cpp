@@ -7,7 +7,7 @@
 #include "numeric/statistics.h"
 #include "rates/neural/bundle.h"
 #include "rates/neural/calibration.h"
-#include "rates/neural/examples.h"
+#include "rates/neural/lessons.h"
 #include "rates/neural/module.h"
 
 namespace ramify {
@@ -64,8 +64,9 @@ void writeCheckpoint(const Checkpoint& checkpoint, const std::filesystem::path& 
     writeFile(checkpointFile(folder), encodeSafetensors(contents));
 }
 
-constexpr std::size_t trainingBatchSize = 64;
-constexpr std::size_t batchesPerBlock = Examples::blockSize / trainingBatchSize;
+constexpr std::size_t batchesPerBlock = Examples::blockSize / Teacher::lessonSize;
+constexpr std::size_t blocksBetweenRepeats = 4;
+constexpr std::size_t mostRepeats = 10;
 /// A round ends with a validation and a checkpoint.
 constexpr std::size_t trainingRounds = 30;
 constexpr std::ptrdiff_t patienceInRounds = 10;
@@ -97,7 +98,7 @@ NetworkCard draftCard(const Recipe& recipe, const Examples& examples, const Job&
                                      architecture.maxTips, card.range.tips.high));
     }
     card.architecture = architecture.name;
-    card.name = recipe.name;
+    card.name = recipe.name.empty() ? card.mixture : recipe.name;
     if (card.name.empty()) {
         card.name = recipe.models.empty() ? setStem(recipe.set).filename().string()
                     : card.isClassifier() ? "classifier"
@@ -112,10 +113,10 @@ NetworkCard draftCard(const Recipe& recipe, const Examples& examples, const Job&
 
 class Trainer {
 public:
-    Trainer(const Recipe& recipe, const Examples& examples, const NetworkCard& card, Device device)
-        : m_examples(examples), m_card(card), m_layout(layoutOf(card)),
-          m_backend(createBackend(m_layout, device, recipe.seed)),
-          m_blocks((recipe.trees + Examples::blockSize - 1) / Examples::blockSize) {
+    Trainer(const Recipe& recipe, const Examples& examples, const NetworkCard& card, bool cuda)
+        : m_examples(examples), m_card(card), m_teacher(card), m_cuda(cuda),
+          m_network(m_teacher.layout(), initialWeights(m_teacher.layout(), recipe.seed), cuda),
+          m_blocks((recipe.trees + Examples::blockSize - 1) / Examples::blockSize), m_repeats(recipe.repeats) {
         // The outputs' standardisation stands in for the contents of a set.
         m_checkpoint.identity = card.command;
         for (const NetworkOutput& output : card.outputs) {
@@ -128,20 +129,20 @@ public:
         if (!saved) {
             return;
         }
-        if (saved->identity != m_checkpoint.identity || !sameShapes(saved->state, m_backend->state())) {
+        if (saved->identity != m_checkpoint.identity || !sameShapes(saved->state, m_network.state())) {
             throw InputError({checkpointFile(folder).string()},
                              fmt::format("this is an unfinished training with other settings or trees ({}). Repeat "
                                          "those to go on with it, or choose another folder.",
                                          saved->identity.substr(0, saved->identity.find('\n'))));
         }
         m_checkpoint = std::move(*saved);
-        m_backend->restore(m_checkpoint.state);
+        m_network.restore(m_checkpoint.state);
     }
 
     Bundle train(const std::filesystem::path& folder, const LossListener& listener, const Job& job) {
-        std::vector<Batch> validation;
+        std::vector<Lesson> validation;
         m_examples.forEachBlock(Examples::Use::Validation, job.quiet(), [&](const std::vector<SetEntry>& entries) {
-            std::ranges::move(toBatches(entries, job), std::back_inserter(validation));
+            std::ranges::move(m_teacher.lessonsFrom(entries, job), std::back_inserter(validation));
         });
         std::vector<LossPoint>& history = m_checkpoint.history;
         listener(history);
@@ -153,15 +154,15 @@ public:
             }
             history.push_back(point);
             if (bestRound(history) + 1 == history.end()) {
-                m_checkpoint.best = m_backend->weights();
+                m_checkpoint.best = m_network.weights();
             }
-            m_checkpoint.state = m_backend->state();
+            m_checkpoint.state = m_network.state();
             writeCheckpoint(m_checkpoint, folder);
             listener(history);
         }
         Bundle bundle{m_card, m_checkpoint.best, {}, {}, folder};
         bundle.card.trainingTrees = bestRound(history)->trees;
-        bundle.card.device = deviceTitle(*m_backend);
+        bundle.card.device = deviceTitle(m_cuda);
         return bundle;
     }
 
@@ -170,56 +171,54 @@ private:
         return m_checkpoint.history.empty() ? 0 : m_checkpoint.history.back().trees / Examples::blockSize;
     }
 
-    std::vector<Batch> toBatches(const std::vector<SetEntry>& entries, const Job& job) const {
-        std::vector<Batch> batches((entries.size() + trainingBatchSize - 1) / trainingBatchSize);
-        parallelFor(batches.size(), job.quiet(), [&](std::size_t index) {
-            Batch& batch = batches[index];
-            const std::size_t end = std::min(entries.size(), (index + 1) * trainingBatchSize);
-            for (std::size_t tree = index * trainingBatchSize; tree < end; ++tree) {
-                addToBatch(m_card, m_layout, observationOf(entries[tree]), batch);
-                addTargets(entries[tree], batch.targets);
-            }
-        });
-        return batches;
-    }
-
-    void addTargets(const SetEntry& entry, std::vector<float>& targets) const {
-        if (m_card.isClassifier()) {
-            targets.push_back(static_cast<float>(entry.truth[0]));
-        }
-        for (std::size_t index = 0; index < m_card.outputs.size(); ++index) {
-            if (const NetworkOutput& output = m_card.outputs[index]; output.learnt) {
-                targets.push_back(
-                    static_cast<float>((scaledTruth(m_card, entry, index) - output.centre) / output.spread));
-            }
-        }
-    }
-
     LossPoint trainRound(const Job& job) {
         const std::size_t first = blocksDone();
         const std::size_t end = std::min(m_blocks, first + (m_blocks + trainingRounds - 1) / trainingRounds);
-        const auto steps = static_cast<double>(m_blocks * batchesPerBlock);
+        const std::size_t stepsPerBlock = m_repeats * batchesPerBlock;
+        const auto steps = static_cast<double>(m_blocks * stepsPerBlock);
         double lossSum = 0;
-        auto step = static_cast<std::int64_t>(first * batchesPerBlock);
-        for (std::size_t block = first; block < end; ++block) {
-            for (const Batch& batch : toBatches(m_examples.block(Examples::Use::Training, block, job.quiet()), job)) {
+        auto step = static_cast<std::int64_t>(first * stepsPerBlock);
+        const auto learn = [&](std::vector<Lesson>& lessons) {
+            for (Lesson& lesson : lessons) {
                 const double done = static_cast<double>(step++) / steps;
                 const double rate =
                     peakLearningRate * std::min(1.0, static_cast<double>(step) / warmUpSteps) * (1 - done);
-                lossSum += m_backend->train(batch, step, rate, done < rescalingShare);
+                if (done >= rescalingShare) {
+                    m_teacher.setPulls(lesson, m_network, job);
+                }
+                lossSum += m_network.train(lesson.batch, step, rate, done < rescalingShare);
                 job.report(done);
             }
+        };
+        // One block is simulated and encoded while the one before it is learnt, beside those that come round again.
+        std::map<std::size_t, std::vector<Lesson>> kept;
+        const std::size_t lastUse = 1 + (m_repeats - 1) * blocksBetweenRepeats;
+        for (std::size_t block = first; block < end + lastUse; ++block) {
+            std::vector<Lesson> next;
+            parallelFor(2, job.quiet(), [&](std::size_t task) {
+                if (task == 0) {
+                    for (auto& [earlier, lessons] : kept) {
+                        if ((block - earlier - 1) % blocksBetweenRepeats == 0) {
+                            learn(lessons);
+                        }
+                    }
+                } else if (block < end) {
+                    next = m_teacher.lessonsFrom(m_examples.block(Examples::Use::Training, block, job.quiet()), job);
+                }
+            });
+            kept[block] = std::move(next);
+            kept.erase(block - lastUse);
         }
-        return {end * Examples::blockSize, lossSum / static_cast<double>((end - first) * batchesPerBlock), 0};
+        return {end * Examples::blockSize, lossSum / static_cast<double>((end - first) * stepsPerBlock), 0};
     }
 
     /// The loss is rounded as a checkpoint stores it, so that a resumed run picks the same best round.
-    float validationLoss(const std::vector<Batch>& batches, const Job& job) const {
+    float validationLoss(const std::vector<Lesson>& lessons, const Job& job) const {
         double sum = 0;
         double trees = 0;
-        for (const Batch& batch : batches) {
+        for (const auto& [batch, anchors] : lessons) {
             job.throwIfCancelled();
-            sum += m_backend->loss(batch) * static_cast<double>(batch.trees);
+            sum += m_network.loss(batch) * static_cast<double>(batch.trees);
             trees += static_cast<double>(batch.trees);
         }
         return static_cast<float>(sum / trees);
@@ -227,9 +226,11 @@ private:
 
     const Examples& m_examples;
     const NetworkCard& m_card;
-    Layout m_layout;
-    std::unique_ptr<Backend> m_backend;
+    Teacher m_teacher;
+    bool m_cuda;
+    ModuleNetwork m_network;
     std::size_t m_blocks;
+    std::size_t m_repeats;
     Checkpoint m_checkpoint;
 };
 
@@ -261,12 +262,27 @@ NetworkCard trainNetwork(const Recipe& recipe, const std::filesystem::path& fold
     if (recipe.trees == 0 || recipe.heldOut == 0 || std::max(recipe.trees, recipe.heldOut) > maxTrainingTrees) {
         throw InputError(fmt::format("The numbers of trees must be from 1 to {}.", maxTrainingTrees));
     }
+    if (recipe.repeats == 0 || recipe.repeats > mostRepeats) {
+        throw InputError(fmt::format("Each tree can be learnt 1 to {} times.", mostRepeats));
+    }
     const auto examples =
         recipe.set.empty() ? simulatedExamples(recipe) : setExamples(recipe, job.part(0, 0.02, "Reading the set"));
     const NetworkCard card = draftCard(recipe, *examples, job);
-    Trainer trainer(recipe, *examples, card, device);
-    trainer.resume(folder);
-    Bundle bundle = trainer.train(folder, listener, job.part(0.02, 0.85, "Training"));
+    const auto trainOn = [&](bool cuda) {
+        Trainer trainer(recipe, *examples, card, cuda);
+        trainer.resume(folder);
+        return trainer.train(folder, listener, job.part(0.02, 0.85, "Training"));
+    };
+    const bool cuda = usesCuda(device);
+    Bundle bundle;
+    try {
+        bundle = trainOn(cuda);
+    } catch (const DeviceFault&) {
+        if (!cuda || device == Device::Cuda) {
+            throw;
+        }
+        bundle = trainOn(false);
+    }
     calibrateAndMeasure(bundle, *examples, device, job.part(0.85, 1, "Calibrating"));
     writeBundle(bundle, folder);
     std::filesystem::remove(checkpointFile(folder));

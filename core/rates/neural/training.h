@@ -2,8 +2,8 @@
 
 #include "base/fields.h"
 #include "base/job.h"
+#include "rates/neural/module.h"
 #include "rates/neural/recipe.h"
-#include "rates/neural/torch/backend.h"
 
 #include <filesystem>
 #include <functional>

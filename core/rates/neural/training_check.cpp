@@ -1,5 +1,7 @@
 #include "rates/neural/training_check.h"
 
+#include "rates/neural/encode/statistics.h"
+
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
 
@@ -18,21 +20,6 @@ constexpr std::size_t nearSimulations = 500;
 constexpr double rangeMargin = 0.15;
 constexpr double leastMargin = 0.05;
 
-/// A threefold difference in size counts as much as a tenfold one in sampling.
-std::vector<const float*> nearestRows(std::span<const double> observed, std::span<const float> simulations) {
-    std::vector<std::pair<double, const float*>> distances;
-    for (std::size_t start = 0; start < simulations.size(); start += observed.size()) {
-        const float* row = &simulations[start];
-        distances.emplace_back(std::hypot(2 * std::log(row[0] / observed[0]), std::log(row[1] / observed[1])), row);
-    }
-    std::sort(distances.begin(), distances.end());
-    std::vector<const float*> rows(std::min(distances.size(), nearSimulations));
-    for (std::size_t index = 0; index < rows.size(); ++index) {
-        rows[index] = distances[index].second;
-    }
-    return rows;
-}
-
 /// Takes out of each column its linear trend in the covariates, which are 0 for the user's tree.
 void moveToObserved(MatrixXd& values, const MatrixXd& covariates) {
     const MatrixXd centred = covariates.rowwise() - covariates.colwise().mean();
@@ -41,13 +28,8 @@ void moveToObserved(MatrixXd& values, const MatrixXd& covariates) {
     values -= covariates * scatter.llt().solve(centred.transpose() * values);
 }
 
-Projection project(MatrixXd values, RowVectorXd observed) {
-    const RowVectorXd mean = values.colwise().mean();
-    values.rowwise() -= mean;
-    const RowVectorXd spread = (values.colwise().norm() / std::sqrt(values.rows())).cwiseMax(leastMargin);
-    values.array().rowwise() /= spread.array();
-    observed = (observed - mean).cwiseQuotient(spread);
-
+/// The values are standardised.
+Projection project(const MatrixXd& values, const RowVectorXd& observed) {
     const Eigen::SelfAdjointEigenSolver<MatrixXd> components(values.transpose() * values);
     Projection projection;
     projection.simulations.resize(values.rows());
@@ -69,8 +51,35 @@ Projection project(MatrixXd values, RowVectorXd observed) {
 
 } // namespace
 
+bool isSimulationTable(const Array& table, std::size_t columns) {
+    if (table.shape.size() != 2 || table.shape[0] < 20 || table.shape[1] != static_cast<std::int64_t>(columns)) {
+        return false;
+    }
+    for (std::size_t row = 0; row < table.values.size(); row += columns) {
+        if (table.values[row] <= 0 || table.values[row + 1] <= 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// A threefold difference in size counts as much as a tenfold one in sampling.
+std::vector<const float*> nearestRows(std::span<const double> observed, std::span<const float> simulations) {
+    std::vector<std::pair<double, const float*>> distances;
+    for (std::size_t start = 0; start < simulations.size(); start += observed.size()) {
+        const float* row = &simulations[start];
+        distances.emplace_back(std::hypot(2 * std::log(row[0] / observed[0]), std::log(row[1] / observed[1])), row);
+    }
+    std::sort(distances.begin(), distances.end());
+    std::vector<const float*> rows(std::min(distances.size(), nearSimulations));
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+        rows[index] = distances[index].second;
+    }
+    return rows;
+}
+
 bool TrainingCheck::passed() const {
-    return projection.inside &&
+    return projection.inside && !(likeness <= falseAlarmRate) &&
            std::all_of(ranges.begin(), ranges.end(), [](const auto& range) { return range.inside(); });
 }
 
@@ -89,6 +98,8 @@ TrainingCheck checkAgainstTraining(const std::vector<std::string>& names, std::s
     const RowVectorXd knees = (0.1 * values.cwiseAbs().colwise().mean()).cwiseMax(1e-9);
     const auto asinh = [](double value) { return std::asinh(value); };
     values = (values.array().rowwise() / knees.array()).unaryExpr(asinh);
+    const RowVectorXd floors =
+        values.colwise().minCoeff().unaryExpr([](double least) { return least < 0 ? -HUGE_VAL : 0; });
     moveToObserved(values, covariates);
 
     TrainingCheck check;
@@ -97,11 +108,17 @@ TrainingCheck checkAgainstTraining(const std::vector<std::string>& names, std::s
         const double high = values.col(column).maxCoeff();
         const double margin = rangeMargin * (high - low) + leastMargin;
         check.ranges.push_back({names[column], observed[2 + column],
-                                std::max(0.0, knees[column] * std::sinh(low - margin)),
+                                std::max(floors[column], knees[column] * std::sinh(low - margin)),
                                 knees[column] * std::sinh(high + margin)});
     }
     const Eigen::Map<const RowVectorXd> own(observed.data() + 2, statistics);
-    check.projection = project(std::move(values), own.cwiseQuotient(knees).unaryExpr(asinh));
+    const RowVectorXd mean = values.colwise().mean();
+    values.rowwise() -= mean;
+    const RowVectorXd spread = (values.colwise().norm() / std::sqrt(values.rows())).cwiseMax(leastMargin);
+    values.array().rowwise() /= spread.array();
+    const RowVectorXd scores = (own.cwiseQuotient(knees).unaryExpr(asinh) - mean).cwiseQuotient(spread);
+    check.projection = project(values, scores);
+    check.departures = departuresInWords(names, {scores.data(), names.size()});
     return check;
 }
 

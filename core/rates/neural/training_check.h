@@ -1,8 +1,10 @@
 #pragma once
 
 #include "base/fields.h"
+#include "rates/neural/backend.h"
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <span>
 #include <string>
@@ -36,15 +38,28 @@ struct Projection {
     RAMIFY_FIELDS(simulations, observed, explained, inside)
 };
 
+/// So many of a network's own simulations fail the check by its representation.
+constexpr double falseAlarmRate = 0.05;
+
 /// The checks of Lambert et al. (2023) tell whether the user's tree looks like those that a network learnt from.
 struct TrainingCheck {
     std::vector<StatisticRange> ranges;
     Projection projection;
+    /// This share of the simulations lies as far out as the tree in the network's own representation. It is NaN for a
+    /// network that has stored none.
+    double likeness = NAN;
+    /// Each of these completes "the tree has", and the most marked comes first.
+    std::vector<std::string> departures{};
 
     bool passed() const;
 
-    RAMIFY_FIELDS(ranges, projection)
+    RAMIFY_FIELDS(ranges, projection, likeness, departures)
 };
+
+/// Each of the at least 20 rows of such a table begins with a simulation's tips and sampling fraction.
+bool isSimulationTable(const Array& table, std::size_t columns);
+/// Returns the 500 rows that are nearest in size and sampling to `observed`, which is as long as a row.
+std::vector<const float*> nearestRows(std::span<const double> observed, std::span<const float> simulations);
 
 /// Compares a tree with the simulations nearest to it in size and sampling, each moved to its size and sampling by
 /// linear regression.

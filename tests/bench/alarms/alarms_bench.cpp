@@ -47,11 +47,11 @@ void countAlarms(const Network& network, const std::string& source, const std::v
     std::atomic<int> either = 0;
     parallelFor(entries.size(), {}, [&](std::size_t index) {
         const SetEntry& entry = entries[index];
-        std::vector<double> values =
-            inModelOrder(network, network.predict({observationOf(entry)}, false, {})[0]).values;
+        const Prediction prediction = inModelOrder(network, network.predict({observationOf(entry)}, false, {})[0]);
+        std::vector<double> values = prediction.values;
         values.resize(model.parameterCount());
         const Likelihood likelihood(entry.tree, entry.states, model, entry.sampling);
-        const bool unlike = !checkAgainstNetwork(network.bundle(), observationOf(entry)).passed();
+        const bool unlike = !checkAgainstNetwork(network.bundle(), observationOf(entry), prediction).passed();
         const bool rejected =
             !disagreementWarnings(model, maximiseLikelihood(likelihood, {values}, index, {}).loglik, likelihood(values))
                  .empty();

@@ -8,7 +8,7 @@ set <- tempfile()
 trees <- 10000
 ramify("simulate", "--model", "bisse", "--tips", 350, "--count", trees, "--to", set)
 
-# The whole command is timed, with the loading of LibTorch and the intervals.
+# The whole command is timed, with its start and the intervals.
 spent <- system.time(ramify("assess", set, "--model", "bisse", "--method", "network"))
 ours <- (spent[["user.child"]] + spent[["sys.child"]]) / trees
 
@@ -25,6 +25,10 @@ for (index in seq_along(lines)) {
 }
 cat(sprintf("castor %.2f s a tree, Ramify %.3f ms: %.0f times as fast (target 1000)\n",
             mean(seconds), 1000 * ours, mean(seconds) / ours))
+
+clads <- as.numeric(system2("build/testbin/clads_bench", c(350, 3500), stdout = TRUE))
+cat(sprintf("A clads answer takes %.2f ms: %.0f times as fast (target 50). Ten times the tips take %.1f times as long\n",
+            1000 * clads[1], mean(seconds) / clads[1], clads[2] / clads[1]))
 
 # Simulated trees are used once and dropped. Those of a set are kept, so their cost is found from two sets.
 peak_megabytes <- function(...) {

@@ -200,8 +200,9 @@ Figure densityFigure(const EstimateResult& result) {
 Figure sweepFigure(const EstimateResult& result) {
     Figure figure{.name = "sampling_sweep",
                   .title = "Rates at other sampling fractions",
-                  .caption = fmt::format("Maximum-likelihood estimates, with rates {}, had the tree held another "
+                  .caption = fmt::format("{} estimates, with rates {}, had the tree held another "
                                          "share of the living species. The upright line is the share that was given.",
+                                         result.model.value().hasLikelihood ? "Maximum-likelihood" : "The network's",
                                          rateUnit(result.dataset.settings.timeUnit)),
                   .columns = 2};
     for (const QuantityGroup& group : groupsForCurves(result)) {

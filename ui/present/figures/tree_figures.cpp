@@ -83,6 +83,27 @@ void addRateFigure(std::vector<Figure>& figures, const Dataset& dataset, const s
                    std::move(drawing)));
 }
 
+/// Such rates change by factors, so their colours are on a logarithmic scale.
+Figure branchRatesFigure(const Dataset& dataset, const NodeHistory& history) {
+    // The full ramp over a narrow range would show differences that the intervals do not bear out.
+    constexpr double leastRatio = 3;
+    const auto [slowest, fastest] = std::ranges::minmax(history.speciation);
+    const double padding = std::sqrt(std::max(1.0, leastRatio * slowest / fastest));
+    const Range range{slowest / padding, fastest * padding};
+    std::vector<double> logs(history.speciation.size());
+    std::ranges::transform(history.speciation, logs.begin(), [](double rate) { return std::log(rate); });
+    TreeDrawing drawing = paintedDrawing(dataset, "Speciation", logs, {std::log(range.low), std::log(range.high)});
+    drawing.values = history.speciation;
+    drawing.traits.clear();
+    return treeFigure({.name = "speciation_tree",
+                       .title = "Speciation across the tree",
+                       .caption = "Each branch has the colour of its estimated rate at its younger end, on a "
+                                  "logarithmic scale. The file nodes.csv has a 95% interval for each.",
+                       .colourBar = ColourBar{fmt::format("Speciation {}", rateUnit(dataset.settings.timeUnit)),
+                                              range.low, range.high}},
+                      std::move(drawing));
+}
+
 } // namespace
 
 Figure treeFigure(Figure heading, TreeDrawing drawing) {
@@ -134,6 +155,9 @@ Figure lineagesFigure(const Dataset& dataset) {
 
 std::vector<Figure> historyFigures(const Dataset& dataset, const NodeHistory& history,
                                    const std::vector<RateShift>& shifts) {
+    if (!history.speciationLows.empty()) {
+        return {branchRatesFigure(dataset, history)};
+    }
     std::vector<Figure> figures;
     if (history.stateProbabilities.size() > 1) {
         figures.push_back(ancestralStatesFigure(dataset, history.stateProbabilities));

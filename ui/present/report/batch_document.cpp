@@ -95,6 +95,29 @@ ResultTable batchEstimatesTable(const std::vector<RatesPart>& trees, const char*
     return table;
 }
 
+ResultTable treeScenariosTable(const std::vector<RatesPart>& trees) {
+    ResultTable table{.name = "scenarios",
+                      .title = "The history that each tree resembles",
+                      .caption = "This is a description and no test. The CSV file has all six probabilities.",
+                      .shown = {{"Tree", "Most like", "Probability"}},
+                      .exact = {{"tree", "name", "scenario", "probability", "declined"}}};
+    for (const RatesPart& tree : trees) {
+        if (!tree.result || !tree.result->scenario) {
+            continue;
+        }
+        const Classification& scenario = *tree.result->scenario;
+        const bool declined = scenario.isDeclined();
+        const std::vector<std::size_t> order = likeliestFirst(scenario);
+        table.shown.push_back({partTitle(tree), declined ? "none of them" : scenarioTitle(scenario.models[order[0]]),
+                               declined ? "–" : fmt::format("{:.2f}", scenario.probabilities[order[0]])});
+        for (const std::size_t model : order) {
+            table.exact.push_back({std::to_string(tree.index + 1), tree.name, scenario.models[model],
+                                   exactNumber(scenario.probabilities[model]), declined ? "yes" : "no"});
+        }
+    }
+    return table;
+}
+
 ResultTable remarksTable(const std::vector<RatesPart>& parts, const char* heading, Interface interface) {
     ResultTable table{.name = "remarks", .title = "Faults, warnings and notes", .shown = {{heading, "Kind", "Text"}}};
     for (const RatesPart& part : parts) {
@@ -142,7 +165,8 @@ Document batchDocument(const RatesResult& rates, const EstimateSettings& setting
     const bool traits = rates.scope == RatesResult::Scope::EachTrait;
     const char* heading = traits ? "Trait" : "Tree";
     Section answer{Section::Topic::Result, "Answer"};
-    Section estimates{Section::Topic::Result, "Rates"};
+    const bool hasRates = !rates.leading().estimates.empty();
+    Section estimates{Section::Topic::Result, hasRates ? "Rates" : "Histories"};
     if (traits) {
         answer.blocks = {Paragraph{traitsAnswer(rates), Paragraph::Tone::Lead}};
         answer.add(rates.warnings, view.interface);
@@ -151,17 +175,22 @@ Document batchDocument(const RatesResult& rates, const EstimateSettings& setting
             answer.blocks.emplace_back(std::move(figure));
         }
     } else {
-        answer.blocks = {Paragraph{fmt::format("Rates were estimated for {} of {}.", rates.analysed(),
-                                               counted(rates.parts.size(), "tree")),
-                                   Paragraph::Tone::Lead},
-                         Paragraph{"Each tree was analysed on its own. The estimates are not pooled."},
-                         treesTable(rates.parts)};
-        estimates.blocks = {eachTreeFigure(rates.parts)};
+        answer.blocks = {
+            Paragraph{fmt::format("{} for {} of {}.", hasRates ? "Rates were estimated" : "Histories were weighed",
+                                  rates.analysed(), counted(rates.parts.size(), "tree")),
+                      Paragraph::Tone::Lead},
+            Paragraph{"Each tree was analysed on its own. The estimates are not pooled."}, treesTable(rates.parts)};
     }
     if (ResultTable remarks = remarksTable(rates.parts, heading, view.interface); remarks.shown.size() > 1) {
         answer.blocks.emplace_back(std::move(remarks));
     }
-    estimates.blocks.emplace_back(batchEstimatesTable(rates.parts, heading, traits ? "trait" : "tree"));
+    if (hasRates && !traits) {
+        estimates.blocks.emplace_back(eachTreeFigure(rates.parts));
+    }
+    for (const ResultTable& table :
+         {batchEstimatesTable(rates.parts, heading, traits ? "trait" : "tree"), treeScenariosTable(rates.parts)}) {
+        estimates.blocks.insert(estimates.blocks.end(), table.shown.size() > 1 ? 1 : 0, table);
+    }
     Section method = methodSection(rates, settings, view);
     const RatesPart& first = *std::ranges::find(rates.parts, Text(), &RatesPart::error);
     method.title += traits ? " for " + first.name : " for tree " + partTitle(first);

@@ -65,17 +65,33 @@ ResultTable rangesTable(const std::vector<StatisticRange>& ranges) {
     return table;
 }
 
-Section trainingSection(const NetworkUse& network) {
+Section trainingSection(const EstimateResult& result) {
+    const NetworkUse& network = result.network.value();
     const TrainingCheck& check = network.check;
     const ResultTable table = rangesTable(check.ranges);
-    const Paragraph finding{fmt::format("Your tree lies {} the simulations of the network {} on the first four "
-                                        "principal components, and inside their range for {} of {} statistics.",
-                                        check.projection.inside ? "among" : "outside", network.name,
-                                        check.ranges.size() - table.marked.size(), check.ranges.size()),
-                            check.projection.inside ? Paragraph::Tone::Plain : Paragraph::Tone::Warning};
-    return {Section::Topic::Checks,
-            "Is the tree like those that the network learnt from?",
-            {finding, projectionFigure(check.projection), rangesFigure(check.ranges), table}};
+    std::string finding = fmt::format("Your tree lies {} the simulations of the network {} on the first four "
+                                      "principal components, and inside their range for {} of {} statistics.",
+                                      check.projection.inside ? "among" : "outside", network.name,
+                                      check.ranges.size() - table.marked.size(), check.ranges.size());
+    if (!std::isnan(check.likeness)) {
+        finding += fmt::format(
+            " In the network's own representation, {:.1f}% of them lie as far out; {} or less raises an alarm.",
+            100 * check.likeness, shownPercent(falseAlarmRate));
+    }
+    if (!check.departures.empty()) {
+        finding += fmt::format(" Beside most of them it has {}.", joined(check.departures));
+    }
+    Section section{Section::Topic::Checks,
+                    "Is the tree like those that the network learnt from?",
+                    {Paragraph{finding, check.passed() ? Paragraph::Tone::Plain : Paragraph::Tone::Warning},
+                     projectionFigure(check.projection), rangesFigure(check.ranges), table}};
+    if (result.model.value().hasLikelihood && !network.taught.empty()) {
+        section.blocks.emplace_back(taughtTable(result));
+    }
+    if (!network.importance.empty()) {
+        section.blocks.emplace_back(importanceTable(network.importance, "importance"));
+    }
+    return section;
 }
 
 Section sweepSection(const EstimateResult& result) {
@@ -125,14 +141,15 @@ std::vector<Section> checkSections(const RatesResult& rates, const EstimateSetti
                                    const Presentation& view) {
     const EstimateResult& result = rates.leading();
     std::vector<Section> sections;
-    if (rates.scope == RatesResult::Scope::Sample && result.model && result.model->hasLikelihood && settings.checks) {
+    if (rates.scope == RatesResult::Scope::Sample && result.model &&
+        (result.model->hasLikelihood || treesChecked(rates) > 0) && settings.checks) {
         sections.push_back(pooledAdequacySection(rates, view));
     }
     if (result.adequacy) {
         sections.push_back(adequacySection(*result.adequacy, result));
     }
     if (result.network && !result.network->check.ranges.empty()) {
-        sections.push_back(trainingSection(*result.network));
+        sections.push_back(trainingSection(result));
     }
     if (!result.sweep.empty()) {
         sections.push_back(sweepSection(result));

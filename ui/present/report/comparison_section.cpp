@@ -106,6 +106,8 @@ ResultTable modelsTable(const Comparison& comparison, bool pooled) {
         table.caption += fmt::format(" Classifier is a second opinion: the probability that the neural network {} "
                                      "gives each of the {} models that it knows.",
                                      classification->network, classification->models.size());
+        table.caption +=
+            classification->isDeclined() && !pooled ? " These data are unlike its simulations, so ignore it." : "";
         table.shown[0].emplace_back("Classifier");
     }
     for (const ComparedModel& model : comparison.models) {

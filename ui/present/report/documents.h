@@ -22,6 +22,11 @@ Document trainingDocument(const Training& training, const TrainingRequest& reque
 Section comparisonSection(const RatesResult& rates, const Comparison& comparison, const Presentation& view);
 /// These show where and when the rates of a tree alone vary. There are none for constant rates or for a trait.
 std::vector<Block> variationBlocks(const RatesResult& rates);
+Section scenarioSection(const Classification& scenario, bool pooled);
+ResultTable scenarioTable(const Classification& scenario, bool pooled);
+/// The result's network knows its prior.
+ResultTable taughtTable(const EstimateResult& result);
+ResultTable importanceTable(const std::vector<Importance>& importance, const std::string& name);
 Section congruenceSection(const RatesResult& rates, const Congruence& congruence);
 /// These show the history of a trait on one tree.
 std::vector<Block> traitHistoryBlocks(const EstimateResult& result);
@@ -44,6 +49,8 @@ std::vector<std::string> exactTreeRow(const RatesPart& tree, const std::vector<s
 ResultTable modelsTable(const Comparison& comparison, bool pooled);
 ResultTable varianceTable(const EstimateResult& pool);
 ResultTable measuresTable(const Assessment& assessment);
+/// It has only a header unless a network was scored on its classes or its tips.
+ResultTable scoresTable(const Assessment& assessment);
 ResultTable timesTable(const Assessment& assessment);
 ResultTable evidenceTable(const InferenceResult& result);
 ResultTable inferredParametersTable(const InferenceResult& result, const std::string& timeUnit);

@@ -152,6 +152,10 @@ std::string rateMethods(const EstimateResult& result, const ModelInfo& model, co
                                ? ""
                                : fmt::format(", with constraints ({})", constraintsText(settings.constraints)),
                            ownMethods(model), conditioningText(result, settings));
+    } else if (!model.citations.empty()) {
+        text = fmt::format(
+            " Parameters were estimated under the {} model ({}).{} The simulations assumed the following. {}",
+            model.title, mentionsOf(model.citations), ownMethods(model), result.network.value().prior);
     }
     const std::vector<Method> methods = result.methods();
     for (std::size_t place = 0; place < methods.size(); ++place) {
@@ -241,8 +245,12 @@ std::string methodsText(const RatesResult& rates, const EstimateSettings& settin
     const bool pooled = rates.scope == RatesResult::Scope::Sample;
     std::string text = dataMethods(rates, version) + (pooled ? sampleMethods(rates) : "");
     text += result.isAveraged() ? comparisonMethods(result.comparison.value(), pooled) : "";
-    text += result.model ? rateMethods(result, *result.model, settings) : "";
-    if (result.model && pooled) {
+    text += result.estimates.empty() ? "" : rateMethods(result, result.model.value(), settings);
+    if (result.scenario) {
+        text += " A neural network trained on simulated trees (following Lambert et al. 2023) gave the probabilities "
+                "of six simple histories.";
+    }
+    if (!result.estimates.empty() && pooled) {
         text += fmt::format(" Each pooled interval holds 95% of the mixture of the trees' distributions, and so "
                             "includes the uncertainty of the tree. The pooled estimate is the median of {}.",
                             result.headline == Method::MaximumLikelihood ? "the trees' estimates" : "that mixture");
@@ -254,9 +262,10 @@ std::string methodsText(const RatesResult& rates, const EstimateSettings& settin
         return text + fmt::format(" Likelihoods were conditioned {}.", conditioningText(result, settings));
     }
     if (pooled ? treesChecked(rates) > 0 : result.adequacy.has_value()) {
-        text += fmt::format(" {} fit of {} was checked against trees simulated at its maximum-likelihood rates.",
+        text += fmt::format(" {} fit of {} was checked against trees simulated at its {}.",
                             pooled ? fmt::format("On {}, the", counted(treesChecked(rates), "tree")) : "The",
-                            pooled && result.isAveraged() ? "the best model" : result.model->title);
+                            pooled && result.isAveraged() ? "the best model" : result.model->title,
+                            result.model->hasLikelihood ? "maximum-likelihood rates" : "estimates");
     }
     return result.sweep.size() > 1
                ? text + " The model was refitted at other sampling fractions, to show how far the rates depend on them."
@@ -274,7 +283,7 @@ Section methodSection(const RatesResult& rates, const EstimateSettings& settings
     const bool pooled = rates.scope == RatesResult::Scope::Sample;
     const bool hasLikelihood = !result.model || result.model->hasLikelihood;
     TextRows rows{{"Sampling fraction", rates.samplingInWords()}};
-    if (const std::optional<ModelInfo>& model = result.model; model && hasLikelihood) {
+    if (const std::optional<ModelInfo>& model = result.model; model && (hasLikelihood || !model->citations.empty())) {
         rows.push_back({result.isAveraged() ? "Best model" : "Model",
                         fmt::format("{} ({}). {}.", model->title, model->name, model->summary)});
     }
@@ -284,7 +293,7 @@ Section methodSection(const RatesResult& rates, const EstimateSettings& settings
     if (hasLikelihood) {
         rows.push_back({"Conditioned", conditioningText(result, settings)});
     }
-    if (pooled && result.model) {
+    if (pooled && !result.estimates.empty()) {
         rows.push_back({"Pooling", "Each tree enters the mixture through its estimate and interval, with the weight "
                                    "that its sample gave it."});
     } else if (!std::isnan(result.loglik)) {
@@ -299,6 +308,7 @@ Section methodSection(const RatesResult& rates, const EstimateSettings& settings
     }
     std::string device =
         result.comparison && result.comparison->classification ? result.comparison->classification->device : "";
+    device = result.scenario ? result.scenario->device : device;
     if (const std::optional<NetworkUse>& network = result.network) {
         rows.push_back(
             {"Network",

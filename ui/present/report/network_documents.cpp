@@ -28,9 +28,10 @@ ResultTable measuresTable(const Assessment& assessment) {
     ResultTable table{.name = "accuracy",
                       .title = "Accuracy",
                       .caption = "MAE and MRE are the mean absolute and relative errors, and the bias is the mean of "
-                                 "estimate minus truth. Coverage is the share of 95% intervals that hold the truth.",
-                      .shown = {{"Parameter", "Method", "MAE", "MRE", "Bias", "Correlation", "Coverage"}},
-                      .exact = {{"parameter", "method", "mae", "mre", "bias", "correlation", "coverage"}}};
+                                 "estimate minus truth. Coverage is the share of 95% intervals that hold the truth. "
+                                 "The log error is the mean of |ln(estimate / truth)|.",
+                      .shown = {{"Parameter", "Method", "MAE", "MRE", "Bias", "Correlation", "Coverage", "Log error"}},
+                      .exact = {{"parameter", "method", "mae", "mre", "bias", "correlation", "coverage", "log_error"}}};
     for (std::size_t parameter = 0; parameter < assessment.parameters.size(); ++parameter) {
         const std::string& name = assessment.parameters[parameter];
         for (const AssessedMethod& method : assessment.methods) {
@@ -41,19 +42,34 @@ ResultTable measuresTable(const Assessment& assessment) {
                 table.shown.push_back({name, method.title, shownNumber(row.meanAbsoluteError),
                                        shownNumber(row.meanRelativeError), shownNumber(row.bias),
                                        shownNumber(row.correlation),
-                                       std::isnan(row.coverage) ? "–" : fmt::format("{:.1f}%", 100 * row.coverage)});
+                                       std::isnan(row.coverage) ? "–" : fmt::format("{:.1f}%", 100 * row.coverage),
+                                       std::isnan(row.meanLogError) ? "–" : shownNumber(row.meanLogError)});
                 table.exact.push_back({name, method.name, exactNumber(row.meanAbsoluteError),
                                        exactNumber(row.meanRelativeError), exactNumber(row.bias),
-                                       exactNumber(row.correlation), exactNumber(row.coverage)});
+                                       exactNumber(row.correlation), exactNumber(row.coverage),
+                                       exactNumber(row.meanLogError)});
             }
         }
     }
     return table;
 }
 
+ResultTable scoresTable(const Assessment& assessment) {
+    ResultTable table{.name = "scores",
+                      .title = "Scores of the networks",
+                      .shown = {{"Score", "Method", "Value"}},
+                      .exact = {{"score", "method", "value"}}};
+    for (const AssessedMethod& method : assessment.methods) {
+        for (const auto& [name, meaning, value] : method.scores) {
+            table.shown.push_back({meaning, method.title, fmt::format("{:.3f}", value)});
+            table.exact.push_back({name, method.name, exactNumber(value)});
+        }
+    }
+    return table;
+}
+
 ResultTable timesTable(const Assessment& assessment) {
-    ResultTable table{
-        .name = "times", .title = "Time", .shown = {{"Method", "Trees answered", "Processor seconds per tree"}}};
+    ResultTable table{.name = "times", .title = "Time", .shown = {{"Method", "Trees answered", "Seconds per tree"}}};
     for (const AssessedMethod& method : assessment.methods) {
         table.shown.push_back({method.title, std::to_string(method.answered), shownNumber(method.secondsPerTree)});
     }
@@ -65,9 +81,15 @@ Document assessmentDocument(const Assessment& assessment, const Presentation& vi
     Section section{Section::Topic::Result, fmt::format("Estimates under {} on {} of the set {}", assessment.model,
                                                         counted(assessment.tips.size(), "tree"), set)};
     section.add(assessment.notes, view.interface);
-    section.blocks.insert(section.blocks.end(), {measuresTable(assessment), timesTable(assessment),
-                                                 errorSwarmFigure(assessment), errorBySizeFigure(assessment)});
-    if (assessment.methods.size() > 1) {
+    for (const ResultTable& table : {measuresTable(assessment), scoresTable(assessment), timesTable(assessment)}) {
+        section.blocks.insert(section.blocks.end(), table.shown.size() > 1 ? 1 : 0, table);
+    }
+    const bool measured =
+        std::ranges::any_of(assessment.methods, [](const AssessedMethod& method) { return !method.measures.empty(); });
+    if (measured) {
+        append(section.blocks, {errorSwarmFigure(assessment), errorBySizeFigure(assessment)});
+    }
+    if (measured && assessment.methods.size() > 1) {
         section.blocks.insert(section.blocks.end(),
                               {errorCorrelationFigure(assessment), correlationsTable(assessment)});
     }
@@ -84,6 +106,9 @@ Section cardSection(const NetworkCard& card) {
             .caption = "On simulations that played no part in training. Coverage is the share of 95% intervals that "
                        "hold the truth, by the size of the tree.",
             .shown = cardErrors(card)});
+    }
+    if (!card.importance.empty()) {
+        section.blocks.emplace_back(importanceTable(card.importance, "importance"));
     }
     return section;
 }

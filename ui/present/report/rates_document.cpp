@@ -26,7 +26,7 @@ Section answerSection(const EstimateResult& result, const Presentation& view) {
 ResultTable estimatesTable(const EstimateResult& result) {
     ResultTable table{
         .name = "estimates",
-        .title = "The methods side by side",
+        .title = result.methods().size() > 1 ? "The methods side by side" : "Estimates",
         .caption = fmt::format("Estimates with 95% intervals; the headline method comes first. Rates are {}.{}",
                                rateUnit(result.dataset.settings.timeUnit),
                                result.isAveraged()
@@ -83,14 +83,19 @@ ResultTable treeEstimatesTable(const RatesResult& rates) {
 Section estimatesSection(const RatesResult& rates, const ModelInfo& model, const Presentation& view) {
     const EstimateResult& result = rates.leading();
     const bool pooled = rates.scope == RatesResult::Scope::Sample;
-    Section section{Section::Topic::Result,
-                    fmt::format("{} {}{}", model.hasLikelihood ? "Rates under" : "Estimates of the network",
-                                model.title, pooled ? ", across the sample" : "")};
+    Section section{Section::Topic::Result, fmt::format("{} {}{}",
+                                                        model.hasLikelihood       ? "Rates under"
+                                                        : model.citations.empty() ? "Estimates of the network"
+                                                                                  : "Estimates under",
+                                                        model.title, pooled ? ", across the sample" : "")};
     if (result.isAveraged()) {
         section.title = fmt::format("Rates, averaged over the models{}", pooled ? " and the sample" : "");
     }
     section.blocks = variationBlocks(rates);
     append(section.blocks, {intervalFigure(result), estimatesTable(result)});
+    if (!model.hasLikelihood && !result.network.value().taught.empty()) {
+        section.blocks.emplace_back(taughtTable(result));
+    }
     section.add(result.notes, view.interface);
     if (pooled) {
         append(section.blocks, {varianceTable(result), treeIntervalsFigure(rates), treeEstimatesTable(rates)});
@@ -144,10 +149,18 @@ Document ratesDocument(const RatesResult& rates, const EstimateSettings& setting
                                   sourceName(result.dataset.inputs))};
     std::vector<Section>& sections = document.sections;
     if (result.model) {
-        sections = {answerSection(result, view), estimatesSection(rates, *result.model, view)};
+        sections = {answerSection(result, view)};
+        if (result.estimates.empty()) {
+            sections[0].add(result.notes, view.interface);
+        } else {
+            sections.push_back(estimatesSection(rates, *result.model, view));
+        }
     }
     if (result.comparison) {
         sections.push_back(comparisonSection(rates, *result.comparison, view));
+    }
+    if (result.scenario) {
+        sections.push_back(scenarioSection(*result.scenario, rates.scope == RatesResult::Scope::Sample));
     }
     if (result.congruence) {
         sections.push_back(congruenceSection(rates, *result.congruence));

@@ -37,7 +37,7 @@ void cite(References& references, const EstimateResult& result) {
     if (result.congruence) {
         cite(references, {loucaAndPennell2020()});
     }
-    if (result.network || (result.comparison && result.comparison->classification)) {
+    if (result.network || result.scenario || (result.comparison && result.comparison->classification)) {
         cite(references, {lambertEtAl2023()});
     }
     if (result.comparison) {

@@ -31,7 +31,7 @@ void addAnalysis(TerminalText& text, const EstimateResult& result, bool pooled, 
     for (const std::string& sentence : result.answer) {
         text.addLine(sentence);
     }
-    if (result.model) {
+    if (!result.estimates.empty()) {
         text.addTable(estimateRows(result));
     }
     for (const Quantity& quantity : result.quantities) {
@@ -40,7 +40,14 @@ void addAnalysis(TerminalText& text, const EstimateResult& result, bool pooled, 
                          (result.isDescriptive(quantity) ? " (descriptive only)" : ""));
         }
     }
-    if (result.model && pooled) {
+    if (result.headline == Method::Network && result.network && !result.network->taught.empty()) {
+        TextRows rows = taughtTable(result).shown;
+        for (std::size_t row = 1; row < rows.size(); ++row) {
+            rows[row][0] = result.quantities[row - 1].name;
+        }
+        text.addTable(rows);
+    }
+    if (!result.estimates.empty() && pooled) {
         text.addTable(varianceTable(result).shown);
     }
     if (result.comparison) {
@@ -49,6 +56,9 @@ void addAnalysis(TerminalText& text, const EstimateResult& result, bool pooled, 
             rows[row][0] = result.comparison->models[row - 1].info.name;
         }
         text.addTable(rows);
+    }
+    if (result.scenario) {
+        text.addTable(scenarioTable(*result.scenario, pooled).shown);
     }
     text.addLine(
         fmt::format("\n{}{} tips, sampling {}{}", result.model ? result.model->name + ", " : "", tips, sampling,
@@ -125,8 +135,11 @@ void addFindings(TerminalText& text, const PipelineResult& pipeline, const Reque
 void addFindings(TerminalText& text, const Assessment& assessment, const Request& /*request*/) {
     text.addLine(fmt::format("{} on {} trees{}", assessment.model, assessment.tips.size(),
                              assessment.device.empty() ? "" : ", networks on the " + assessment.device));
-    text.addTable(measuresTable(assessment).shown);
-    text.addTable(timesTable(assessment).shown);
+    for (const ResultTable& table : {measuresTable(assessment), scoresTable(assessment), timesTable(assessment)}) {
+        if (table.shown.size() > 1) {
+            text.addTable(table.shown);
+        }
+    }
     text.addRemarks(assessment.notes);
 }
 
@@ -169,6 +182,10 @@ void TerminalText::addCard(const NetworkCard& card) {
     addTable(cardFacts(card));
     if (!card.isClassifier()) {
         addTable(cardErrors(card));
+    }
+    if (!card.importance.empty()) {
+        addLine("\nEach error grows by this much when a tree is given one kind of input from another:");
+        addTable(importanceRows(card.importance));
     }
 }
 

@@ -43,11 +43,14 @@ ResultTable tipRatesTable(const EstimateResult& result) {
     }
     ResultTable table{.name = "tip_rates",
                       .title = "The fastest and the slowest tips",
-                      .caption = fmt::format("{}, {}. The CSV file has every tip.",
-                                             intervals ? "Posterior means at the present, for speciation on the "
-                                                         "logarithmic scale and with an approximate 95% interval"
-                                                       : "Expected rates at the present",
-                                             rateUnit(result.dataset.settings.timeUnit)),
+                      .caption =
+                          fmt::format("{}, {}. The CSV file has every tip.",
+                                      result.headline == Method::Network
+                                          ? "The network's medians at the present, for speciation with a 95% interval"
+                                      : intervals ? "Posterior means at the present, for speciation on the "
+                                                    "logarithmic scale and with an approximate 95% interval"
+                                                  : "Expected rates at the present",
+                                      rateUnit(result.dataset.settings.timeUnit)),
                       .shown = {{"Tip", "Speciation", "Extinction"}},
                       .exact = {{"tip", "lambda", "mu", "lambda_low", "lambda_high"}}};
     for (const TipRate& tip : tips) {
@@ -84,7 +87,7 @@ std::vector<Block> variationBlocks(const RatesResult& rates) {
     if (!result.ratesThroughTime().empty()) {
         blocks.emplace_back(throughTimeFigure(result));
     }
-    if (const EstimateResult* tree = rates.painted(); tree != nullptr && !result.curves.empty()) {
+    if (const EstimateResult* tree = rates.painted(); tree != nullptr && !result.tipRates.empty()) {
         for (Figure& figure : historyFigures(tree->dataset, *tree->nodeHistory(), tree->shifts)) {
             figure.caption += pooled ? fmt::format(" This is tree {} of the sample, with its own rates.",
                                                    rates.parts.front().index + 1)

@@ -36,7 +36,7 @@ AssessPage::AssessPage(Workbench& workbench, Exporter& exporter)
     addSetting("Set", m_set, setTip);
     Choices models;
     for (const ModelInfo& info : modelCatalogue()) {
-        if (info.standsAlone) {
+        if (info.standsAlone && (info.classes.empty() || !info.usesTrait())) {
             models.emplace_back(QString::fromStdString(info.name), QString::fromStdString(info.name));
         }
     }
@@ -115,12 +115,12 @@ void AssessPage::listMethods() {
         m_methods->addItem(item);
     };
     for (const NetworkEntry& network : m_workbench.networks()) {
-        if (!network.card.isClassifier() && network.card.model == settings.model) {
+        if (network.card.answersAlone() && network.card.ownModel() == settings.model) {
             add("Network " + networkTitle(network), Method::Network, network.reference(),
                 std::ranges::count(settings.networks, network.reference()) > 0);
         }
     }
-    if (!settings.model.empty()) {
+    if (!settings.model.empty() && modelInfo(settings.model).hasLikelihood) {
         for (const Method method : {Method::MaximumLikelihood, Method::Posterior}) {
             add(QString::fromStdString(methodTitle(method)), method, {},
                 std::ranges::count(settings.methods, method) > 0);

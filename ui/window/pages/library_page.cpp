@@ -107,7 +107,7 @@ void LibraryPage::showVerdict() {
     const NetworkEntry* network = selected();
     const QString objections = network == nullptr ? "" : m_list->currentItem()->data(objectionsRole).toString();
     const bool judged = network != nullptr && m_project.data().dataset();
-    m_use->setEnabled(judged && objections.isEmpty() && !network->card.isClassifier());
+    m_use->setEnabled(judged && objections.isEmpty() && network->card.answersAlone());
     if (!judged) {
         m_verdict->say(Banner::Tone::Advice, "Once a tree is ready, the networks that suit it are ticked.");
     } else if (!objections.isEmpty()) {

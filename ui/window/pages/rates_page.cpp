@@ -154,7 +154,8 @@ void RatesPage::refreshModel() {
         field.show(settings.modelOptions.contains(name) ? settings.modelOptions.at(name) : "");
     }
     m_root->setEnabled(!m_project.data().stateLabels().empty() && (chosen.name.empty() || chosen.maxStates > 0));
-    m_constrain->setEnabled(!settings.model.empty());
+    m_constrain->setEnabled(!settings.model.empty() && chosen.hasLikelihood);
+    m_survival->setEnabled(chosen.hasLikelihood);
     m_constraints->setText(QString::fromStdString(constraintsText(settings.constraints)));
     form().setRowVisible(m_constraints, !settings.constraints.empty());
 }
@@ -164,10 +165,10 @@ void RatesPage::refreshNetwork() {
     Choices networks{{"Default for the model", ""}};
     for (const NetworkEntry& network : m_project.workbench().networks()) {
         const NetworkCard& card = network.card;
-        if (!card.isClassifier() && (card.model.empty() || card.model == m_project.modelName())) {
+        if (card.answersAlone() && (card.ownModel().empty() || card.ownModel() == m_project.modelName())) {
             networks.emplace_back(networkTitle(network), QString::fromStdString(network.reference()));
         }
-        if (card.model.empty() && network.reference() == settings.network) {
+        if (card.ownModel().empty() && network.reference() == settings.network) {
             m_modelMeaning->setText(
                 "That of the simulator which the network learnt from. It has no likelihood here, so "
                 "the network's answer stands unchecked.");

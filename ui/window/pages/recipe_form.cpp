@@ -20,11 +20,12 @@ namespace {
 Choices trainingSources() {
     Choices sources;
     for (const ModelInfo& entry : modelCatalogue()) {
-        if (entry.maxStates <= 2 && entry.standsAlone) {
+        if (entry.maxStates <= 2 && entry.standsAlone && entry.classes.empty()) {
             sources.emplace_back(QString::fromStdString("The model " + entry.name), QString::fromStdString(entry.name));
         }
     }
-    sources.emplace_back("Three models (classifier)", "bisse-null,bisse,cid2");
+    sources.emplace_back("Six histories (classifier)", "scenario");
+    sources.emplace_back("Three models (classifier)", "classifier");
     sources.emplace_back("Another simulator", "");
     return sources;
 }
@@ -58,7 +59,7 @@ RecipeForm::RecipeForm(JobRunner& jobs, Workbench& workbench)
     std::ranges::transform(architectures(), kinds.begin(), &Architecture::name);
     setChoices(*m_architecture, choicesOf(kinds), {});
     addFormRow(*m_form, "Kind", m_architecture,
-               "The first is the most accurate. The others are those of Lambert et al. (2023).");
+               "The first is the most accurate. The last four are those of Lambert et al. (2023).");
 
     for (const RecipeRange& range : choosableRanges) {
         addRange(range);

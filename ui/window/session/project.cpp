@@ -262,8 +262,8 @@ void Project::chooseModel(const std::string& model, const std::string& network) 
 
 void Project::chooseNetwork(const std::string& reference) {
     const NetworkEntry* network = m_workbench.find(reference);
-    const bool otherModel = network != nullptr && network->card.model != modelName();
-    chooseModel(otherModel ? network->card.model : m_settings.model, network != nullptr ? reference : "");
+    const bool otherModel = network != nullptr && network->card.ownModel() != modelName();
+    chooseModel(otherModel ? network->card.ownModel() : m_settings.model, network != nullptr ? reference : "");
 }
 
 void Project::setComparedModels(const std::vector<std::string>& models) {

@@ -175,7 +175,7 @@ void Workbench::chooseAssessedModel(const std::string& model) {
             settings.networks.push_back(model);
             settings.methods.push_back(Method::Network);
         }
-        if (!model.empty()) {
+        if (!model.empty() && modelInfo(model).hasLikelihood) {
             settings.methods.push_back(Method::MaximumLikelihood);
         }
     });

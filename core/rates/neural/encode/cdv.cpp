@@ -24,6 +24,8 @@ public:
         }
     }
 
+    const std::vector<std::array<NodeId, 2>>& children() const { return m_children; }
+
     std::vector<NodeId> inorder() const {
         std::vector<NodeId> order(m_tree.nodeCount());
         // Each clade starts here, and a clade of k tips takes 2k - 1 places.
@@ -60,6 +62,11 @@ private:
                 m_pending.push_back({m_children[x][0], m_children[y][0]});
             } else if (!m_states.empty() && m_states.tips[x] != m_states.tips[y]) {
                 return m_states.tips[x] < m_states.tips[y] ? 1 : -1;
+            } else if (m_states.isMeasured()) {
+                const auto valueOf = [&](NodeId tip) { return std::fmax(m_states.measurements[tip].value, -HUGE_VAL); };
+                if (valueOf(x) != valueOf(y)) {
+                    return valueOf(x) > valueOf(y) ? 1 : -1;
+                }
             }
         }
         return 0;
@@ -77,11 +84,6 @@ private:
 
 constexpr int shapeChannels = 10;
 constexpr int traitChannels = 16;
-
-/// Real trees have branches of length 0, so times are floored on their way into a logarithm.
-float logTime(double time) {
-    return 0.6F * std::log(static_cast<float>(time) + 0.01F) + 0.3F;
-}
 
 /// The tips give a belief in the state at each node, as a balance from -1 (surely the second state) to 1 (the first).
 ///
@@ -228,6 +230,10 @@ std::vector<NodeId> diversityOrder(const DatedTree& tree, const TipStates& state
     return Rotation(tree, states).inorder();
 }
 
+std::vector<std::array<NodeId, 2>> diversityChildren(const DatedTree& tree, const TipStates& states) {
+    return Rotation(tree, states).children();
+}
+
 Cdv encodeCdv(const DatedTree& tree, const TipStates& states) {
     const double unit = meanBranchLength(tree);
     Cdv cdv{{tree.crownAge() / unit}, {}};
@@ -237,6 +243,8 @@ Cdv encodeCdv(const DatedTree& tree, const TipStates& states) {
         } else if (!states.empty()) {
             const int state = knownState(states.tips[node]);
             cdv.states.push_back(state < 0 ? Cdv::uncertainState : static_cast<std::int8_t>(state + 1));
+        } else if (states.isMeasured()) {
+            cdv.measurements.push_back(states.measurements[node].value);
         }
     }
     return cdv;

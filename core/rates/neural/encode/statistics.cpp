@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <cassert>
 #include <numeric>
-#include <span>
+#include <set>
 
 namespace ramify {
 namespace {
@@ -236,6 +236,53 @@ std::vector<std::string> statisticNames(const std::vector<std::string>& stateLab
         }
     }
     return names;
+}
+
+std::vector<std::string> departuresInWords(const std::vector<std::string>& names, std::span<const double> scores) {
+    // A statistic takes the first stem that begins its name, and then the phrase for a low or a high value.
+    constexpr const char* timing = "another pace of splitting through time";
+    constexpr const char* balanced = "sister clades that are more equal in size";
+    constexpr const char* unbalanced = "sister clades that are less equal in size";
+    constexpr const char* frequencies = "other frequencies of the states";
+    constexpr const char* placing = "its states in other parts of the tree";
+    constexpr std::array<std::array<const char*, 3>, 20> phrases{{
+        {"crown_age", "a younger crown for the length of its branches",
+         "an older crown for the length of its branches"},
+        {"branch_variance", "branches that are more alike in length", "branches that differ more in length"},
+        {"branch_median", "more very short branches", "fewer short branches"},
+        {"tip_branch_variance", "species that are more alike in age", "species that differ more in age"},
+        {"tip_branch", "more young species", "fewer young species"},
+        {"early_", "shorter branches near the crown", "longer branches near the crown"},
+        {"middle_", "shorter branches at middle ages", "longer branches at middle ages"},
+        {"late_", "shorter inner branches near the present", "longer inner branches near the present"},
+        {"colless", balanced, unbalanced},
+        {"sackin", balanced, unbalanced},
+        {"longest_ladder", balanced, unbalanced},
+        {"share_", balanced, unbalanced},
+        {"width_", unbalanced, balanced},
+        {"mean_clade_ratio", unbalanced, balanced},
+        {"ltt_", timing, timing},
+        {"branching_wait", timing, timing},
+        {"chain_m", "splits in quicker succession", "fewer splits in quick succession"},
+        {"tips_", frequencies, frequencies},
+        {"diversity_", placing, placing},
+        {"trait_", "smaller values of the trait, or less varied", "larger values of the trait, or more varied"},
+    }};
+    std::vector<std::size_t> order(names.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t index) { return -std::abs(scores[index]); });
+    std::vector<std::string> words;
+    // A phrase rules out its opposite too.
+    std::set<std::string_view> used;
+    for (const std::size_t index : order) {
+        const auto* const own =
+            std::ranges::find_if(phrases, [&](const auto& row) { return names[index].starts_with(row[0]); });
+        if (own != phrases.end() && std::abs(scores[index]) > 2 && words.size() < 3 && !used.contains((*own)[1])) {
+            used.insert({(*own)[1], (*own)[2]});
+            words.emplace_back((*own)[scores[index] < 0 ? 1 : 2]);
+        }
+    }
+    return words;
 }
 
 std::vector<double> summaryStatistics(const DatedTree& tree, const TipStates& states) {

@@ -4,15 +4,12 @@ project(RamifyTorch LANGUAGES C CXX)
 
 find_package(Torch REQUIRED)
 
-add_library(ramify_torch SHARED backend.cpp)
+add_library(ramify_torch SHARED module.cpp)
 target_link_libraries(ramify_torch PRIVATE torch ${CMAKE_DL_LIBS})
 target_compile_options(ramify_torch PRIVATE -O2)
 
-add_executable(ramify-gpu-check gpu_check.cpp)
-target_link_libraries(ramify-gpu-check PRIVATE ramify_torch)
-
-set_target_properties(ramify_torch ramify-gpu-check PROPERTIES
-    CXX_STANDARD 17
+# The headers of recent versions of LibTorch need C++20.
+set_target_properties(ramify_torch PROPERTIES
+    CXX_STANDARD 20
     UNITY_BUILD OFF
-    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/lib/ramify"
-    RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
+    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/lib/ramify")

@@ -11,7 +11,7 @@ private slots:
     void drawsGrowAtUnitScale() {
         Random random(1);
         for (const ModelInfo& entry : modelCatalogue()) {
-            if (!entry.standsAlone) {
+            if (!entry.standsAlone || !entry.hasLikelihood) {
                 continue;
             }
             const Model model = makeModel(entry.name, entry.maxStates > 2 ? std::vector<std::string>{"A", "AB", "B"}

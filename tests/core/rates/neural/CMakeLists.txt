@@ -1,2 +1,10 @@
 add_subdirectory(encode)
 ramify_tests(neural ramify_data ramify_encode ramify_families ramify_io ramify_neural)
+
+add_library(full_gpu MODULE full_gpu/module.c)
+target_include_directories(full_gpu PRIVATE "${PROJECT_SOURCE_DIR}/core/rates/neural/torch")
+target_compile_definitions(full_gpu PRIVATE REAL_MODULE="$<TARGET_FILE:ramify_torch>")
+target_link_libraries(full_gpu PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(full_gpu PROPERTIES UNITY_BUILD OFF)
+target_compile_definitions(neural_tests PRIVATE FULL_GPU_MODULE="$<TARGET_FILE:full_gpu>")
+add_dependencies(neural_tests full_gpu)

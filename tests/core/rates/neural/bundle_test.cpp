@@ -53,8 +53,8 @@ private slots:
         VERIFY_CONTAINS(refusalAfter("card.json", [](std::string& text) { text.resize(200); }), "the card is damaged");
         VERIFY_CONTAINS(refusalAfter("card.json", replacing("ramify-network", "keras")),
                         "not the card of a Ramify network");
-        VERIFY_CONTAINS(refusalAfter("card.json", replacing("\"format_version\": 1", "\"format_version\": 2")),
-                        "format version 2");
+        VERIFY_CONTAINS(refusalAfter("card.json", replacing("\"format_version\": 2", "\"format_version\": 3")),
+                        "format version 3");
         VERIFY_CONTAINS(refusalAfter("card.json", replacing("\"cnn-nodes\"", "\"transformer\"")),
                         "no architecture 'transformer'");
         VERIFY_CONTAINS(refusalAfter("card.json", replacing("\"name\": \"mu\"", "\"name\": \"lambda\"")),
@@ -78,8 +78,8 @@ private slots:
             }
             ++networks;
         }
-        QCOMPARE(networks, 10);
-        QVERIFY(bytes < 30'000'000);
+        QCOMPARE(networks, 13);
+        QVERIFY(bytes < 25'000'000);
     }
 };
 

@@ -1,7 +1,9 @@
 #include "base/installation.h"
+#include "numeric/statistics.h"
 #include "rates/neural/examples.h"
 #include "rates/neural/module.h"
 #include "rates/neural/network.h"
+#include "rates/neural/scores.h"
 #include "support/random_trees.h"
 #include "support/test.h"
 
@@ -22,7 +24,7 @@ class NetworkTest : public QObject {
 
     /// In the range of the network, with unknown tips and sampling by state where it takes them.
     static std::vector<SetEntry> treesFor(const NetworkCard& card, std::size_t count) {
-        return simulateDesign({.model = makeModel(card.isClassifier() ? "cid2" : card.model, {"1", "2"}),
+        return simulateDesign({.model = makeModel(card.ownModel(), {"1", "2"}),
                                .tips = {card.range.tips.low, 500},
                                .samplingPerState = card.range.samplingPerState,
                                .unknownShare = card.range.unknownShare},
@@ -38,7 +40,7 @@ class NetworkTest : public QObject {
 
 private slots:
     void disguisesChangeOnlyLabelsAndUnit_data() {
-        addNetworkRows({"bd", "bisse-simple", "bisse", "bd-cnn-cdv", "bd-ffnn-ss", "bd-ffnn-cdv",
+        addNetworkRows({"bd", "bisse-simple", "bisse", "clads", "protracted", "bd-cnn-cdv", "bd-ffnn-ss", "bd-ffnn-cdv",
                         "bisse-simple-cnn-cdv", "bisse-simple-ffnn-cdv", "bisse-simple-cnn-cdv-less"});
     }
     void disguisesChangeOnlyLabelsAndUnit() {
@@ -66,7 +68,7 @@ private slots:
     }
 
     void freshTreesAreCovered_data() {
-        addNetworkRows({"bd", "bisse-simple", "bisse", "bd-cnn-cdv", "bisse-simple-cnn-cdv"});
+        addNetworkRows({"bd", "bisse-simple", "bisse", "clads", "protracted", "bd-cnn-cdv", "bisse-simple-cnn-cdv"});
     }
     void freshTreesAreCovered() {
         QFETCH(QString, name);
@@ -91,21 +93,58 @@ private slots:
         }
     }
 
-    void theClassifierIsCalibratedAndBeatsChance() {
-        const Network network = bundled("classifier");
-        double right = 0;
-        double confidence = 0;
-        for (std::size_t truth = 0; truth < 3; ++truth) {
-            const auto entries = test::simulatedTrees(network.card().classes[truth], 200, {100, 400}, 777);
-            for (const auto& [probabilities, intervals] : network.predict(observationsOf(entries), false, {})) {
-                const auto best = std::max_element(probabilities.begin(), probabilities.end());
-                right += static_cast<std::size_t>(best - probabilities.begin()) == truth ? 1.0 / 600 : 0;
-                confidence += *best / 600;
-            }
+    void aClassifierIsCalibratedAndBeatsChance_data() { addNetworkRows({"classifier", "scenario"}); }
+    void aClassifierIsCalibratedAndBeatsChance() {
+        QFETCH(QString, name);
+        const Network network = bundled(name);
+        const std::vector<SetEntry> entries = treesFor(network.card(), 600);
+        ClassScore score;
+        auto entry = entries.begin();
+        for (const Prediction& prediction : network.predict(observationsOf(entries), false, {})) {
+            score.add(prediction.values, static_cast<std::size_t>(entry++->truth[0]));
         }
-        // Three standard errors.
-        VERIFY_NEAR(confidence, right, 0.06);
-        QVERIFY(right > 1.0 / 3 + 0.06);
+        QVERIFY(score.calibrationError() < 0.06);
+        QVERIFY(score.accuracy() > 0.6);
+    }
+
+    void everyBranchIsCoveredWhateverTheDisguise() {
+        const Network network = bundled("clads");
+        const std::vector<SetEntry> entries = treesFor(network.card(), 200);
+        double tips = 0;
+        double inner = 0;
+        for (const SetEntry& entry : entries) {
+            const Prediction prediction = predictOne(network, entry);
+            const auto coverage = [&](NodeId first, NodeId end) {
+                return scoreBranches(prediction.speciation, prediction.speciationIntervals, entry.speciation, first,
+                                     end)
+                           .coverage /
+                       200;
+            };
+            tips += coverage(0, entry.tree.tipCount());
+            inner += coverage(entry.tree.tipCount(), entry.tree.root());
+        }
+        VERIFY_NEAR(tips, 0.95, 0.02);
+        VERIFY_NEAR(inner, 0.95, 0.02);
+        const auto rates = [&](const SetEntry& entry) {
+            return sortedOver(predictOne(network, entry).speciation, [](double rate) { return rate; });
+        };
+        const std::vector<double> original = rates(entries[0]);
+        const std::vector<double> changed = rates(test::disguised(entries[0], 1000));
+        for (std::size_t node = 0; node < original.size(); ++node) {
+            VERIFY_NEAR(1000 * changed[node] / original[node], 1, 1e-3);
+        }
+    }
+
+    void theRepresentationRaisesOneFalseAlarmInTwenty_data() { addNetworkRows({"bd", "clads", "bisse"}); }
+    void theRepresentationRaisesOneFalseAlarmInTwenty() {
+        QFETCH(QString, name);
+        const Network network = bundled(name);
+        const std::vector<SetEntry> entries = treesFor(network.card(), 600);
+        double alarms = 0;
+        for (const Prediction& prediction : network.predict(observationsOf(entries), false, {})) {
+            alarms += likenessOf(network.bundle().representation, prediction.represented) <= 0.05 ? 1.0 / 600 : 0;
+        }
+        VERIFY_NEAR(alarms, 0.05, 0.03);
     }
 
     void treesOutsideTheRangeAreNamed() {
@@ -120,8 +159,7 @@ private slots:
     }
 
     void cudaIsUsedOrRefusedClearly() {
-        const bool present =
-            deviceTitle(*createBackend({.extras = 1, .dense = {}, .targets = 1}, Device::Auto, 0)) == "CUDA";
+        const bool present = automaticDevice() == "CUDA";
         const std::string refusal = test::refusalOf([] { requireDevice(Device::Cuda); });
         QCOMPARE(refusal.find("no CUDA device") != std::string::npos, !present);
     }

@@ -1,5 +1,6 @@
 #include "base/files.h"
 #include "base/parallel.h"
+#include "io/newick_writer.h"
 #include "io/tree_set.h"
 #include "rates/neural/encode/cdv.h"
 #include "rates/neural/examples.h"
@@ -48,7 +49,9 @@ private slots:
 
     void aResumedTrainingEqualsAnUnbrokenOne() {
         const test::ScratchFolder scratch;
-        const Recipe recipe = smallRecipe("cnn-nodes", 2048);
+        Recipe recipe = smallRecipe("gnn", 2048);
+        recipe.tips = {20, 200};
+        recipe.repeats = 2;
         withThreads(1, [&] { train(recipe, scratch / "whole"); });
 
         std::stop_source stop;
@@ -59,7 +62,7 @@ private slots:
         };
         QVERIFY_THROWS_EXCEPTION(
             Cancelled, trainNetwork(recipe, scratch / "broken", Device::Cpu, stopHalfway, Job(stop.get_token(), {})));
-        VERIFY_CONTAINS(test::refusalOf([&] { train(smallRecipe("cnn-nodes", 4096), scratch / "broken"); }),
+        VERIFY_CONTAINS(test::refusalOf([&] { train(smallRecipe("gnn", 4096), scratch / "broken"); }),
                         "other settings");
         train(recipe, scratch / "broken");
         QVERIFY(readBytes(scratch / "broken/weights.safetensors") == readBytes(scratch / "whole/weights.safetensors"));
@@ -105,6 +108,50 @@ private slots:
             const auto predictions = network.predict({observationOf(entries[0]), observationOf(inYears)}, false, {});
             VERIFY_NEAR(predictions[1].values[0] * 1e6, predictions[0].values[0], 1e-4);
         }
+    }
+
+    void anOutsideSetsTraitMayHaveSeveralStatesOrBeMeasured_data() {
+        QTest::addColumn<bool>("measured");
+        QTest::newRow("three states") << false;
+        QTest::newRow("a measurement") << true;
+    }
+    void anOutsideSetsTraitMayHaveSeveralStatesOrBeMeasured() {
+        QFETCH(bool, measured);
+        const test::ScratchFolder scratch;
+        Random random(3);
+        std::string trees;
+        std::string table = "sampling\tshare\n";
+        for (const SetEntry& entry : test::simulatedTrees("bd", 600, {60, 60}, 7)) {
+            // Only the trait tells of the share, by how often it has its third state or its higher mean.
+            const double share = random.uniform();
+            table += fmt::format("1\t{}\n", share);
+            char last = 0;
+            for (const char next : toNewick(entry.tree)) {
+                if (next == ':' && last != ')') {
+                    const bool third = random.uniform() < share;
+                    trees += random.uniform() < 0.05 ? ""
+                             : measured ? fmt::format("[&&NHX:value={}]", random.normal() - (third ? 5 : 9))
+                                        : fmt::format("[&&NHX:state={}]", third ? 2 : random.below(2));
+                }
+                trees += last = next;
+            }
+            trees += '\n';
+        }
+        writeFile(scratch / "outside.nwk.gz", trees);
+        writeFile(scratch / "outside.tsv", table);
+        Recipe recipe;
+        recipe.set = scratch / "outside";
+        recipe.rates.emplace();
+        recipe.trees = 8000;
+        const NetworkCard card = train(recipe, scratch / "net");
+        // A constant guess errs by 0.25.
+        QVERIFY(card.outputs.at(0).meanAbsoluteError < 0.1);
+        QCOMPARE(readBundle(scratch / "net").card.measured, measured);
+        QCOMPARE(card.stateLabels.size(), measured ? 0U : 3U);
+        const auto& rises = card.importance.at(0).rises;
+        QVERIFY(rises.at("trait") > 1 && rises.at("branch lengths") < 0.5);
+        recipe.architecture = "cnn-nodes";
+        VERIFY_CONTAINS(test::refusalOf([&] { train(recipe, scratch / "other"); }), "only gnn");
     }
 };
 

@@ -1,0 +1,1 @@
+ramify_benchmark(clads ramify_analysis)
