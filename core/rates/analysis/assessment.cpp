@@ -5,7 +5,6 @@
 #include "base/wording.h"
 #include "io/tree_set.h"
 #include "numeric/statistics.h"
-#include "rates/analysis/classification.h"
 #include "rates/analysis/networks.h"
 #include "rates/families/registry.h"
 #include "rates/fitting/fit.h"
@@ -37,7 +36,7 @@ public:
         if (!answer.values.empty() && !classes.empty() && !scenarios.empty() && entry.truth.size() == 1) {
             const std::string& truth = scenarios[static_cast<std::size_t>(entry.truth[0])];
             m_classes.add(answer.values, std::ranges::find(classes, truth) - classes.begin());
-            m_declined.push_back(declines(likenessOf(m_bundle.representation, answer.represented)) ? 1 : 0);
+            m_declined.push_back(isUnusual(likenessOf(m_bundle.representation, answer.represented)) ? 1 : 0);
         }
         const auto positive = [](double rate) { return rate > 0; };
         if (!answer.speciation.empty() && !entry.speciation.empty() &&

@@ -12,13 +12,10 @@ Classification classify(const Network& network, const Observation& observation, 
     const NetworkCard& card = network.card();
     const Prediction prediction = network.predict({observation}, false, job)[0];
     check = checkAgainstNetwork(network.bundle(), observation, prediction);
-    const bool declined = card.hasTrait() ? !check.passed() : declines(check.likeness);
+    // The statistics take the classes together, so among the six histories they find even the trees of one rare.
+    const bool declined = isUnusual(check.likeness) || (card.hasTrait() && !check.passed());
     return {card.name,        network.device(), card.classes, prediction.values, declined ? 1.0 : 0.0,
             check.departures, card.importance};
-}
-
-bool declines(double likeness) {
-    return likeness <= falseAlarmRate;
 }
 
 std::string scenarioTitle(const std::string& name) {

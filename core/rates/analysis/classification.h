@@ -28,10 +28,6 @@ struct Classification {
 /// Asks a network that suits the tree, and fills in the check of the tree against its simulations.
 Classification classify(const Network& network, const Observation& observation, TrainingCheck& check, const Job& job);
 
-/// A classifier without a trait declines a tree that is unlike every one of its classes. The check by statistics is no
-/// guide there, since it takes the classes together and so finds even their own trees rare.
-bool declines(double likeness);
-
 /// Describes one of the six histories for people: "rates that slowed down".
 std::string scenarioTitle(const std::string& name);
 /// Returns the places of the models, the likeliest first.

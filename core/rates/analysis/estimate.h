@@ -39,7 +39,7 @@ struct NetworkUse {
     std::vector<double> taught{};
     std::vector<Importance> importance{};
 
-    /// An interval that is narrower than the prior's by less than this share has learnt next to nothing from the tree.
+    /// An interval that rules out less than this share of the prior's has learnt next to nothing from the tree.
     static constexpr double leastTaught = 0.2;
 
     RAMIFY_FIELDS(name, device, loglik, prior, check, withinTraining, taught, importance)

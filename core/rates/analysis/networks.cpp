@@ -130,7 +130,9 @@ Warning unsuitedWarning(const NetworkCard& card, const std::vector<std::string>&
 Warnings trainingWarnings(const NetworkCard& card, const TrainingCheck& check, bool alone) {
     static constexpr WarningKind nothingElse{
         outsideTraining.code, Gravity::Model, "Leave the choice of model{} to Ramify.", {"model", "Model"}};
-    if (check.passed()) {
+    static constexpr WarningKind unusual{"unusual-tree", Gravity::Network,
+                                         "Expect that network to err by more than its intervals show."};
+    if (check.passed() && !isUnusual(check.likeness)) {
         return {};
     }
     std::vector<std::string> outside;
@@ -144,6 +146,11 @@ Warnings trainingWarnings(const NetworkCard& card, const TrainingCheck& check, b
                                                       : fmt::format("{} outside their range ({})",
                                                                     counted(outside.size(), "statistic lies", "statistics lie"),
                                                                     listed(outside, 3));
+    if (check.passed() && (card.hasTrait() || !card.isClassifier())) {
+        return {{unusual,
+                 say("To the network {}, this tree looks less usual than 19 in 20 of those that it learnt from: {}.",
+                     card.name, how)}};
+    }
     return {{alone ? nothingElse : outsideTraining,
              say("This tree is unlike those that the network {} learnt from: {}. Do not rely on that network's answer.",
                  card.name, how)}};

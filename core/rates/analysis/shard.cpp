@@ -130,7 +130,8 @@ void keepSummary(EstimateResult& result, Scope scope, bool first) {
         result.posterior->draws = std::vector<std::vector<double>>();
     }
     if (result.network) {
-        result.network->check = {};
+        result.network->check.ranges = std::vector<StatisticRange>();
+        result.network->check.projection = {};
     }
     if (result.adequacy) {
         result.adequacy->lineages = std::vector<LineageBand>();

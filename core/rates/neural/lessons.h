@@ -29,6 +29,7 @@ public:
     explicit Teacher(const NetworkCard& card);
 
     const Layout& layout() const { return m_layout; }
+    bool anchors() const { return m_model.has_value(); }
     std::vector<Lesson> lessonsFrom(const std::vector<SetEntry>& entries, const Job& job) const;
 
     /// On a large tree some combinations of the rates are known far better than any one of them, so estimates that are

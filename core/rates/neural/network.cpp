@@ -48,7 +48,9 @@ std::vector<RawEstimate> readBranches(const DatedTree& tree, const float* row) {
             const auto quantile = [&](int index) {
                 return std::lerp(row[3 * side + index], row[3 * (1 - side) + index], shared);
             };
-            branches[children[node][side]] = {quantile(1), quantile(0), quantile(1), quantile(2)};
+            // The mean logarithm follows from the quantiles' skew, by the Cornish-Fisher expansion.
+            const double mean = quantile(1) + (quantile(0) + quantile(2) - 2 * quantile(1)) / (2 * 1.96 * 1.96);
+            branches[children[node][side]] = {mean, quantile(0), quantile(1), quantile(2)};
         }
     }
     return branches;
@@ -273,9 +275,11 @@ Prediction Network::calibrated(RawAnswer answer, const DatedTree& tree, bool int
         }
         if (intervals && !output.prior.empty()) {
             const auto [low, high] = widened(answer.outputs[index], output, band, 1);
-            const double share =
-                (output.toScale(high) - output.toScale(low)) / (output.prior[band].high - output.prior[band].low);
-            prediction.taught.push_back(share < 1 ? 1 - share : 0);
+            const Range& prior = output.prior[band];
+            const double kept =
+                (std::min(output.toScale(high), prior.high) - std::max(output.toScale(low), prior.low)) /
+                (prior.high - prior.low);
+            prediction.taught.push_back(kept < 1 ? std::min(1.0, 1 - kept) : 0);
         }
     }
     for (NodeId node = 0; node < std::ssize(answer.branches); ++node) {

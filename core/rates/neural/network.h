@@ -18,7 +18,7 @@ struct Prediction {
     std::vector<double> values;
     /// These hold 95%, and are there only if they were asked for.
     std::vector<Range> intervals;
-    /// Each interval is narrower than the prior's by this share, on its output's scale. A card may not know its prior.
+    /// Each interval rules out this share of the prior's, on its output's scale. A card may not know its prior.
     std::vector<double> taught{};
     /// With NetworkCard::branches, each node but the root has the speciation rate at the young end of its branch.
     std::vector<double> speciation{};

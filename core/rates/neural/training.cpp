@@ -176,13 +176,16 @@ private:
         const std::size_t end = std::min(m_blocks, first + (m_blocks + trainingRounds - 1) / trainingRounds);
         const std::size_t stepsPerBlock = m_repeats * batchesPerBlock;
         const auto steps = static_cast<double>(m_blocks * stepsPerBlock);
+        // A truth says little of its tree, and in a long run at a high rate a graph would learn each one by heart. The
+        // likelihood's pulls have no such noise.
+        const bool noisy = m_teacher.layout().trunk == Layout::Trunk::Graph && !m_teacher.anchors();
+        const double peak = noisy ? std::clamp(0.04 / std::sqrt(steps), 4e-4, peakLearningRate) : peakLearningRate;
         double lossSum = 0;
         auto step = static_cast<std::int64_t>(first * stepsPerBlock);
         const auto learn = [&](std::vector<Lesson>& lessons) {
             for (Lesson& lesson : lessons) {
                 const double done = static_cast<double>(step++) / steps;
-                const double rate =
-                    peakLearningRate * std::min(1.0, static_cast<double>(step) / warmUpSteps) * (1 - done);
+                const double rate = peak * std::min(1.0, static_cast<double>(step) / warmUpSteps) * (1 - done);
                 if (done >= rescalingShare) {
                     m_teacher.setPulls(lesson, m_network, job);
                 }

@@ -79,7 +79,7 @@ std::vector<const float*> nearestRows(std::span<const double> observed, std::spa
 }
 
 bool TrainingCheck::passed() const {
-    return projection.inside && !(likeness <= falseAlarmRate) &&
+    return projection.inside &&
            std::all_of(ranges.begin(), ranges.end(), [](const auto& range) { return range.inside(); });
 }
 

@@ -38,8 +38,12 @@ struct Projection {
     RAMIFY_FIELDS(simulations, observed, explained, inside)
 };
 
-/// So many of a network's own simulations fail the check by its representation.
+/// So many of a network's own simulations are unusual in its representation.
 constexpr double falseAlarmRate = 0.05;
+
+inline bool isUnusual(double likeness) {
+    return likeness <= falseAlarmRate;
+}
 
 /// The checks of Lambert et al. (2023) tell whether the user's tree looks like those that a network learnt from.
 struct TrainingCheck {
@@ -51,6 +55,7 @@ struct TrainingCheck {
     /// Each of these completes "the tree has", and the most marked comes first.
     std::vector<std::string> departures{};
 
+    /// This is of the ranges and the projection, which hardly any of the simulations fail.
     bool passed() const;
 
     RAMIFY_FIELDS(ranges, projection, likeness, departures)

@@ -1,5 +1,5 @@
-// How often the default networks' two warnings fire, on trees from their own model and from others.
-// Usage: alarms_bench [TREES [SEED]]
+// How often the default networks' warnings fire, on trees from their own model and from others.
+// Usage: alarms_bench [TREES [SEED [NETWORK...]]]
 
 #include "base/parallel.h"
 #include "base/random.h"
@@ -44,24 +44,24 @@ void countAlarms(const Network& network, const std::string& source, const std::v
     const Model model = makeModel(network.card().model, {"1", "2"});
     std::atomic<int> outside = 0;
     std::atomic<int> disagreeing = 0;
-    std::atomic<int> either = 0;
+    std::atomic<int> unusual = 0;
     parallelFor(entries.size(), {}, [&](std::size_t index) {
         const SetEntry& entry = entries[index];
         const Prediction prediction = inModelOrder(network, network.predict({observationOf(entry)}, false, {})[0]);
         std::vector<double> values = prediction.values;
         values.resize(model.parameterCount());
         const Likelihood likelihood(entry.tree, entry.states, model, entry.sampling);
-        const bool unlike = !checkAgainstNetwork(network.bundle(), observationOf(entry), prediction).passed();
+        const TrainingCheck check = checkAgainstNetwork(network.bundle(), observationOf(entry), prediction);
         const bool rejected =
             !disagreementWarnings(model, maximiseLikelihood(likelihood, {values}, index, {}).loglik, likelihood(values))
                  .empty();
-        outside += unlike ? 1 : 0;
+        outside += check.passed() ? 0 : 1;
         disagreeing += rejected ? 1 : 0;
-        either += unlike || rejected ? 1 : 0;
+        unusual += isUnusual(check.likeness) ? 1 : 0;
     });
     const auto percent = [&](int count) { return 100.0 * count / static_cast<double>(entries.size()); };
-    fmt::print("{:<13} {:<32} outside-training {:5.1f}%  network-disagrees {:5.1f}%  either {:5.1f}%\n",
-               network.card().name, source, percent(outside), percent(disagreeing), percent(either));
+    fmt::print("{:<13} {:<32} outside-training {:5.1f}%  network-disagrees {:5.1f}%  unusual {:5.1f}%\n",
+               network.card().name, source, percent(outside), percent(disagreeing), percent(unusual));
     std::fflush(stdout);
 }
 
@@ -70,7 +70,8 @@ void countAlarms(const Network& network, const std::string& source, const std::v
 int main(int argc, char** argv) {
     const std::size_t count = argc > 1 ? std::strtoul(argv[1], nullptr, 10) : 500;
     const std::uint64_t seed = argc > 2 ? std::strtoul(argv[2], nullptr, 10) : 2023;
-    for (const std::string name : {"bd", "bisse-simple", "bisse"}) {
+    const std::vector<std::string> usual{"bd", "bisse-simple", "bisse"};
+    for (const std::string& name : argc > 3 ? std::vector<std::string>(argv + 3, argv + argc) : usual) {
         const Network network(readEstimator(name, name), Device::Cpu);
         const TrainingRange& range = network.card().range;
         for (const Range tips : {Range{20, 200}, Range{200, 2000}, Range{2000, 10000}}) {

@@ -83,7 +83,8 @@ Section trainingSection(const EstimateResult& result) {
     }
     Section section{Section::Topic::Checks,
                     "Is the tree like those that the network learnt from?",
-                    {Paragraph{finding, check.passed() ? Paragraph::Tone::Plain : Paragraph::Tone::Warning},
+                    {Paragraph{finding, check.passed() && !isUnusual(check.likeness) ? Paragraph::Tone::Plain
+                                                                                     : Paragraph::Tone::Warning},
                      projectionFigure(check.projection), rangesFigure(check.ranges), table}};
     if (result.model.value().hasLikelihood && !network.taught.empty()) {
         section.blocks.emplace_back(taughtTable(result));

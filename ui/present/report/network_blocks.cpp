@@ -37,10 +37,9 @@ ResultTable taughtTable(const EstimateResult& result) {
     ResultTable table{
         .name = "taught",
         .title = "What the tree taught beyond the prior",
-        .caption =
-            "The network's 95% interval is set beside that of its simulations of this size, with rates and times "
-            "on a logarithmic scale and in units of the mean branch length.",
-        .shown = {{"Parameter", "Narrower than the prior by", "The tree taught"}},
+        .caption = "The share of the prior's central 95% that lies outside the network's interval, for trees of this "
+                   "size. Rates and times are taken on a logarithmic scale, in units of the mean branch length.",
+        .shown = {{"Parameter", "Prior ruled out", "The tree taught"}},
         .exact = {{"parameter", "taught"}}};
     auto quantity = result.quantities.begin();
     for (const double taught : result.network.value().taught) {

@@ -43,14 +43,14 @@ ResultTable tipRatesTable(const EstimateResult& result) {
     }
     ResultTable table{.name = "tip_rates",
                       .title = "The fastest and the slowest tips",
-                      .caption =
-                          fmt::format("{}, {}. The CSV file has every tip.",
-                                      result.headline == Method::Network
-                                          ? "The network's medians at the present, for speciation with a 95% interval"
-                                      : intervals ? "Posterior means at the present, for speciation on the "
-                                                    "logarithmic scale and with an approximate 95% interval"
-                                                  : "Expected rates at the present",
-                                      rateUnit(result.dataset.settings.timeUnit)),
+                      .caption = fmt::format("{}, {}. The CSV file has every tip.",
+                                             result.headline == Method::Network
+                                                 ? "The network's estimates at the present, for speciation as means on "
+                                                   "the logarithmic scale and with a 95% interval"
+                                             : intervals ? "Posterior means at the present, for speciation on the "
+                                                           "logarithmic scale and with an approximate 95% interval"
+                                                         : "Expected rates at the present",
+                                             rateUnit(result.dataset.settings.timeUnit)),
                       .shown = {{"Tip", "Speciation", "Extinction"}},
                       .exact = {{"tip", "lambda", "mu", "lambda_low", "lambda_high"}}};
     for (const TipRate& tip : tips) {

@@ -210,7 +210,9 @@ public:
         const Tensor clipping = squares.sqrt().clamp_min(1);
         for (const auto& [name, weight] : m_weights) {
             if (weight.requires_grad()) {
-                weight.add_(directionOf(name, weight.grad() / clipping, step), -learningRate);
+                // With a truth for every branch, the nodes' layers have hundreds of times as much to learn from.
+                const bool ofNodes = m_layout.branches && (name.rfind("node", 0) == 0 || name.rfind("branch", 0) == 0);
+                weight.add_(directionOf(name, weight.grad() / clipping, step), -learningRate * (ofNodes ? 4 : 1));
                 weight.grad().zero_();
             }
         }
