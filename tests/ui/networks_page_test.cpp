@@ -38,6 +38,22 @@ private slots:
         QCOMPARE(user.project.settings().network, std::string("bd"));
     }
 
+    void aModelWithoutALikelihoodIsRunFromTheLibrary() {
+        test::WindowDriver user;
+        user.drop({user.file("tree", toNewick(test::yuleTree(50)))});
+        user.type("sampling", "100");
+        for (const auto& [name, words] :
+             {std::pair("scenario", "six simple histories"), std::pair("clads", "median species")}) {
+            user.goTo("Library");
+            user.pick(QString(name) + "  ✓");
+            user.click("primary");
+            QCOMPARE(user.project.settings().model, std::string(name));
+            user.click("primary");
+            user.wait();
+            VERIFY_CONTAINS(user.text(), words);
+        }
+    }
+
     void aBundleIsAddedUnlessItIsDamaged() {
         test::WindowDriver user;
         std::filesystem::copy(std::filesystem::canonical(findNetwork("bd").folder), user.folder / "mine");

@@ -48,7 +48,11 @@ std::vector<Contender> modelsToCompare(const Dataset& dataset, const EstimateSet
     }
     std::vector<Contender> models;
     for (const std::string& name : names) {
-        if (!models.emplace_back(Contender{name, modelVariant(name, dataset)}).model.info().usesTrait()) {
+        const ModelInfo& info = models.emplace_back(Contender{name, modelVariant(name, dataset)}).model.info();
+        if (!info.hasLikelihood) {
+            throw InputError(fmt::format("{} has no likelihood, so it cannot be compared with other models", name));
+        }
+        if (!info.usesTrait()) {
             throw InputError(fmt::format("{} explains the tree alone and the other models the tree and the trait, so "
                                          "their likelihoods cannot be compared; use {}, which has the same rates",
                                          name, defaultComparison(trait).front()));

@@ -178,13 +178,20 @@ private:
         const NetworkCard& card = network->card();
         if (card.isClassifier()) {
             m_result.quantities.clear();
-            if (const TrainingCheck check = askScenario(*network); m_result.scenario.value().isDeclined()) {
+            const TrainingCheck check = askScenario(*network);
+            const bool declined = m_result.scenario.value().isDeclined();
+            m_result.network = {card.name, network->device(), NAN, card.prior, check, !declined};
+            if (declined) {
                 warn(trainingWarnings(card, check, true));
             }
             return;
         }
         const Prediction prediction = runNetwork(*network);
         addBranchRates(m_result, prediction);
+        if (!model.info().claim.empty()) {
+            addScenario();
+        }
+        allowForConstantRates(m_result);
         warn(edgeWarnings(*network, m_data.tree, prediction));
         if (card.range.branchLength) {
             m_result.notes.emplace_back(

@@ -9,6 +9,21 @@
 #include "rates/process/histories.h"
 
 namespace ramify {
+namespace {
+
+/// Constant rates are ruled out by odds of 19 to 1, which at most one of their trees in 19 reaches.
+bool mayBeConstant(const EstimateResult& result) {
+    if (!result.scenario || result.model.value().claim.empty()) {
+        return false;
+    }
+    const std::vector<std::string>& models = result.scenario->models;
+    const auto probabilityOf = [&](const std::string& name) {
+        return result.scenario->probabilities.at(std::ranges::find(models, name) - models.begin());
+    };
+    return probabilityOf(result.model.value().name) < 19 * probabilityOf("constant");
+}
+
+} // namespace
 
 void addBranchRates(EstimateResult& result, const Prediction& prediction) {
     if (prediction.speciation.empty()) {
@@ -85,17 +100,42 @@ Warnings edgeWarnings(const Network& network, const DatedTree& tree, const Predi
                        joined(pressed))}};
 }
 
+void allowForConstantRates(EstimateResult& result) {
+    static constexpr WarningKind unshown{"not-shown", Gravity::Power, "Do not report this model as a finding."};
+    static constexpr WarningKind guessed{"guessed-ages", Gravity::Data, "Use a sample of resolved trees."};
+    const ModelInfo& model = result.model.value();
+    if (const double share = static_cast<double>(result.dataset.spreadSplits) / (result.tips - 1); share > 0.1) {
+        result.warnings.emplace_back(
+            guessed,
+            say("Of the splits, {:.0f}% were given random ages, and the network's answer rests on them.", 100 * share));
+    }
+    if (!mayBeConstant(result)) {
+        return;
+    }
+    result.warnings.emplace_back(
+        unshown, say("Against constant rates, the odds of {} are under 19 to 1 on this tree.", model.title));
+    for (Estimate& estimate : result.estimates) {
+        if (const auto limit = model.constantLimits.find(estimate.quantity.name); limit != model.constantLimits.end()) {
+            estimate.low = std::min(estimate.low, limit->second);
+            estimate.high = std::max(estimate.high, limit->second);
+            estimate.curve = curveOf(estimate.value, {estimate.low, estimate.high});
+        }
+    }
+}
+
 std::vector<std::string> networkSentences(const EstimateResult& result) {
     const ModelInfo& model = result.model.value();
     const NetworkUse& network = result.network.value();
     const std::string unit = timeUnitInWords(result.dataset.settings.timeUnit);
     std::vector<std::string> values;
-    std::vector<std::string> untaught;
+    // These are the pure numbers, and the rates and times.
+    std::array<std::vector<std::string>, 2> untaught;
     std::vector<std::string> sentences;
     for (const Estimate& estimate : result.estimates) {
         const std::string& name = estimate.quantity.name;
         const bool taught = network.taught.empty() || network.taught[values.size()] >= NetworkUse::leastTaught;
-        untaught.insert(untaught.end(), taught ? 0 : 1, name);
+        std::vector<std::string>& kind = untaught[std::abs(estimate.quantity.timePower)];
+        kind.insert(kind.end(), taught ? 0 : 1, name);
         values.push_back(fmt::format("{} at {}", name, valueWithInterval(estimate)));
         if (taught && !model.citations.empty() && estimate.quantity.timePower == 1) {
             sentences.push_back(fmt::format(
@@ -105,17 +145,27 @@ std::vector<std::string> networkSentences(const EstimateResult& result) {
     }
     if (!result.tipRates.empty()) {
         const std::vector<double> rates = sortedOver(result.tipRates, std::mem_fn(&TipRate::speciation));
-        sentences.push_back(fmt::format(
-            "Under {}, the living species speciate at {:.3g} to {:.3g} per lineage per {}, with a median of {:.3g}.",
-            model.title, rates.front(), rates.back(), unit, quantileOfSorted(rates, 0.5)));
+        sentences.push_back(
+            fmt::format("Under {}, the median species speciates at {:.3g} per lineage per {}. The estimates for single "
+                        "species run from {:.3g} to {:.3g}, each with an interval of its own.",
+                        model.title, quantileOfSorted(rates, 0.5), unit, rates.front(), rates.back()));
+    }
+    if (mayBeConstant(result)) {
+        sentences.insert(
+            sentences.begin(),
+            fmt::format("The tree does not show that {}, since constant rates are not ruled out.", model.claim));
+    } else if (!model.claim.empty()) {
+        sentences.push_back(
+            fmt::format("The model assumes that {}, and other causes can give such a tree.", model.claim));
     }
     sentences.push_back(fmt::format(
         "The network {} puts {}, with 95% intervals in brackets. Its model has no likelihood to check this against.",
         network.name, listed(values, 8)));
-    if (!untaught.empty()) {
-        sentences.push_back(fmt::format("The tree taught next to nothing about {}: {} little more than the prior.",
-                                        joined(untaught),
-                                        untaught.size() > 1 ? "those intervals are" : "that interval is"));
+    for (const std::size_t kind : {0, 1}) {
+        if (!untaught[kind].empty()) {
+            sentences.push_back(fmt::format("The tree taught next to nothing about {} beyond the prior{}.",
+                                            joined(untaught[kind]), kind == 1 ? " and its own time scale" : ""));
+        }
     }
     if (!network.withinTraining) {
         sentences.front() =

@@ -18,6 +18,10 @@ void checkNetworkFit(EstimateResult& result, const Model& model, std::span<const
 /// Tells of estimates that lie near an end of what the network learnt from, since the truth may lie beyond it.
 Warnings edgeWarnings(const Network& network, const DatedTree& tree, const Prediction& prediction);
 
+/// A network answers as if its model held. Unless the result's scenario rules out constant rates, this extends the
+/// intervals to them, and warns. It also warns of a tree with many guessed ages, which a network takes at their word.
+void allowForConstantRates(EstimateResult& result);
+
 /// Gives the estimates, what they mean, and what the tree did not teach.
 std::vector<std::string> networkSentences(const EstimateResult& result);
 

@@ -45,34 +45,39 @@ std::vector<RateAtValue> pooledTraitCurve(const PooledTrees& trees, const std::v
     return curve;
 }
 
-/// Speciation has the mean and variance of the logarithm over all the trees that have the tip.
+/// Speciation has the mean and variance of the logarithm over all the trees that have the tip. An interval may be
+/// skewed, so each side has its own variance.
 std::vector<TipRate> pooledTips(const PooledTrees& trees, const std::vector<double>& weights) {
     struct Sums {
         double weight = 0;
         double extinction = 0;
         double logs = 0;
-        double squares = 0;
+        std::array<double, 2> squares{};
     };
     std::map<std::string, Sums> sums;
     for (std::size_t tree = 0; tree < trees.size(); ++tree) {
         for (const TipRate& tip : trees[tree]->tipRates) {
-            const double high = std::log(tip.interval.high);
-            const double low = std::log(tip.interval.low);
+            const double logRate = std::log(tip.speciation);
             Sums& each = sums[tip.tip];
             each.weight += weights[tree];
             each.extinction += weights[tree] * tip.extinction / tip.speciation;
-            each.logs += weights[tree] * (low + high) / 2;
-            each.squares += weights[tree] * (std::pow((low + high) / 2, 2) + std::pow((high - low) / 3.92, 2));
+            each.logs += weights[tree] * logRate;
+            for (const int side : {0, 1}) {
+                const double deviation = (std::log(side == 0 ? tip.interval.low : tip.interval.high) - logRate) / 1.96;
+                each.squares[side] += weights[tree] * (logRate * logRate + deviation * deviation);
+            }
         }
     }
     std::vector<TipRate> tips;
     for (const auto& [name, each] : sums) {
         const double mean = each.logs / each.weight;
-        const double reach = 1.96 * std::sqrt(std::max(0.0, each.squares / each.weight - mean * mean));
+        const auto reach = [&, &sum = each](int side) {
+            return 1.96 * std::sqrt(std::max(0.0, sum.squares[side] / sum.weight - mean * mean));
+        };
         tips.push_back({name,
                         std::exp(mean),
                         std::exp(mean) * each.extinction / each.weight,
-                        {std::exp(mean - reach), std::exp(mean + reach)}});
+                        {std::exp(mean - reach(0)), std::exp(mean + reach(1))}});
     }
     return tips;
 }

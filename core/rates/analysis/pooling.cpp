@@ -164,9 +164,9 @@ void poolEstimates(const SoundTrees& trees, EstimateResult& pool) {
                                    [&](const EstimateResult* tree) { return tree->find(method, quantity)->curve; });
             const Mixture mixture = mixtureOf(
                 curves, trees.weights, method == Method::Posterior && quantity.reachesZero, quantity.reachesOne());
-            // A maximum is no median, least of all at a bound or where its interval has no end.
-            const double value =
-                method == Method::MaximumLikelihood ? middleOfMedians(curves, trees.weights) : mixture.median;
+            // A maximum is no median, least of all at a bound or where its interval has no end, and a network's curve
+            // is too rough to move its median.
+            const double value = method != Method::Posterior ? middleOfMedians(curves, trees.weights) : mixture.median;
             // The sample shows a mass extinction only if nearly all of its trees do.
             double belowOne = 0;
             for (std::size_t tree = 0; tree < trees.size(); ++tree) {

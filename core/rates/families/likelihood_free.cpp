@@ -68,7 +68,8 @@ static Family::Entry cladsEntry() {
                         "species-specific diversification rates. Nature Ecology & Evolution 3:1086–1092."}},
          .methods = "At each split, each daughter took its parent's speciation rate times α·exp(σZ), with Z standard "
                     "normal, and extinction was ε times speciation. A branch's rate is that at its young end.",
-         .branchRates = true},
+         .branchRates = true,
+         .claim = "lineages differ in their rates"},
         {ownParameter("alpha", "α", "median ratio of a daughter's speciation rate to its parent's", Positive, 0,
                       "Trend at each split"),
          sigma, quantityOf(Quantity::Kind::ExtinctionFraction),
@@ -89,7 +90,7 @@ static Family::Entry protractedEntry() {
     using enum Quantity::Domain;
     return SimulatedModel::entry(
         {.name = "protracted",
-         .title = "Protracted speciation",
+         .title = "protracted speciation",
          .summary = "A new lineage takes time to become a species; no trait",
          .citations =
              {{"Etienne and Rosindell 2012",
@@ -97,7 +98,9 @@ static Family::Entry protractedEntry() {
                "speciation can explain observed slowdowns in diversification. Systematic Biology 61:204–213."}},
          .methods = "Every lineage budded incipient species at the rate of initiation, and died at ε times that rate. "
                     "An incipient species became a good one at the rate of completion, and one lineage at random stood "
-                    "for each species."},
+                    "for each species.",
+         .claim = "speciation takes time",
+         .constantLimits = {{"completion", HUGE_VAL}, {"duration", 0}}},
         {ownParameter("initiation", "initiation", "rate at which incipient species arise", Positive, -1, "Initiation"),
          ownParameter("completion", "completion", "rate at which incipient species become good ones", Positive, -1,
                       "Completion"),

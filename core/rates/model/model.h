@@ -48,6 +48,10 @@ struct ModelInfo {
     std::vector<std::string> classes{};
     /// Its simulations give each branch a speciation rate of its own.
     bool branchRates = false;
+    /// A model without a likelihood assumes this, which constant rates deny. It completes "that".
+    std::string claim{};
+    /// Where the model becomes one of constant rates, these quantities have values beyond its prior.
+    std::map<std::string, double> constantLimits{};
 
     bool usesTrait() const { return maxStates > 0 || continuous; }
     /// Rates vary between lineages, but not with the trait.
@@ -60,7 +64,7 @@ struct ModelInfo {
 
     RAMIFY_FIELDS(name, title, summary, minStates, maxStates, traitDependent, hiddenClasses, hasLikelihood, options,
                   citations, methods, timeDependent, recentDip, driver, standsAlone, changesAtSplits, geographic,
-                  continuous, classes, branchRates)
+                  continuous, classes, branchRates, claim, constantLimits)
 };
 
 /// The user restricts a model's parameters with these, by their names in the output.

@@ -26,11 +26,12 @@ ResultTable treesTable(const std::vector<RatesPart>& trees) {
     for (const RatesPart& tree : trees) {
         if (const auto& result = tree.result) {
             table.shown[0][5] = result->isAveraged() ? "Variation" : table.shown[0][5];
+            const bool doubted = result->headline == Method::Network && !result->network.value().withinTraining;
             table.shown.push_back(
                 {partTitle(tree), std::to_string(result->tips),
                  describeSampling(result->dataset.states, result->sampling) + describeClades(result->clades),
-                 result->model.value().title, methodTitle(result->headline), verdictWord(*result),
-                 std::to_string(result->warnings.size())});
+                 result->model.value().title, methodTitle(result->headline) + (doubted ? ": do not rely on it" : ""),
+                 verdictWord(*result), std::to_string(result->warnings.size())});
         } else {
             table.marked.insert(table.shown.size());
             table.shown.push_back({partTitle(tree), "", "", "not analysed", "", "", ""});

@@ -253,7 +253,7 @@ std::string methodsText(const RatesResult& rates, const EstimateSettings& settin
     if (!result.estimates.empty() && pooled) {
         text += fmt::format(" Each pooled interval holds 95% of the mixture of the trees' distributions, and so "
                             "includes the uncertainty of the tree. The pooled estimate is the median of {}.",
-                            result.headline == Method::MaximumLikelihood ? "the trees' estimates" : "that mixture");
+                            result.headline != Method::Posterior ? "the trees' estimates" : "that mixture");
     }
     text += result.comparison && !result.isAveraged()
                 ? comparisonMethods(*result.comparison, pooled, result.model ? result.model->methods : "")

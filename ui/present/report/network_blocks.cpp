@@ -22,11 +22,7 @@ ResultTable scenarioTable(const Classification& scenario, bool pooled) {
 }
 
 Section scenarioSection(const Classification& scenario, bool pooled) {
-    Section section{Section::Topic::Result,
-                    "Which history does the tree resemble?",
-                    {Paragraph{scenarioInWords(scenario, pooled),
-                               scenario.isDeclined() ? Paragraph::Tone::Warning : Paragraph::Tone::Plain},
-                     scenarioTable(scenario, pooled)}};
+    Section section{Section::Topic::Result, "Which history does the tree resemble?", {scenarioTable(scenario, pooled)}};
     if (!scenario.importance.empty()) {
         section.blocks.emplace_back(importanceTable(scenario.importance, "scenario_importance"));
     }
@@ -43,10 +39,11 @@ ResultTable taughtTable(const EstimateResult& result) {
         .exact = {{"parameter", "taught"}}};
     auto quantity = result.quantities.begin();
     for (const double taught : result.network.value().taught) {
+        const std::string amount = taught < NetworkUse::leastTaught ? "next to nothing"
+                                   : taught < 0.5                   ? "a little"
+                                                                    : "much";
         table.shown.push_back({quantity->symbol, fmt::format("{:.0f}%", 100 * taught),
-                               taught < NetworkUse::leastTaught ? "next to nothing"
-                               : taught < 0.5                   ? "a little"
-                                                                : "much"});
+                               amount + (quantity->timePower != 0 ? ", beyond its time scale" : "")});
         table.exact.push_back({(quantity++)->name, exactNumber(taught)});
     }
     return table;

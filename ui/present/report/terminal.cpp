@@ -57,7 +57,7 @@ void addAnalysis(TerminalText& text, const EstimateResult& result, bool pooled, 
         }
         text.addTable(rows);
     }
-    if (result.scenario) {
+    if (result.scenario && !result.scenario->isDeclined()) {
         text.addTable(scenarioTable(*result.scenario, pooled).shown);
     }
     text.addLine(

@@ -35,7 +35,7 @@ LibraryPage::LibraryPage(Project& project, Exporter& exporter)
                             }),
                "Copies a network's folder into " + textOf(Workbench::ownFolder()));
     m_use = addPrimaryButton("Use for rates", [this] {
-        m_project.chooseModel(selected()->card.model, selected()->reference());
+        m_project.chooseModel(selected()->card.ownModel(), selected()->reference());
         emit pageWanted("Rates");
     });
     setResults(inColumn({m_fault, m_verdict, m_card}));

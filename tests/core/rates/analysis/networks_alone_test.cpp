@@ -67,6 +67,12 @@ private slots:
         VERIFY_CONTAINS(large.answer[0], "mean time that a successful speciation takes");
     }
 
+    void constantRatesAreNotTakenForProtractedSpeciation() {
+        const EstimateResult result = answerFor(grown("bd", {1, 0.3}, 150), "protracted");
+        VERIFY_CONTAINS(result.answer[0], "does not show that speciation takes time");
+        QVERIFY(warns(result, "not-shown") && std::isinf(result.estimates[1].high) && result.estimates[3].low == 0);
+    }
+
     void aTreeLikeNoneIsDeclinedInWords() {
         const EstimateResult scenario = answerFor(symmetricTree(), "scenario");
         QVERIFY(scenario.scenario.value().isDeclined() && scenario.estimates.empty() &&
@@ -108,8 +114,9 @@ private slots:
         const TipRate alone = answerFor(tree, "clads").tipRates[0];
         const EstimateResult clads = pooled("clads");
         const TipRate both = *std::ranges::find(clads.tipRates, alone.tip, &TipRate::tip);
-        VERIFY_NEAR(both.speciation / alone.speciation, 0.5, 0.1);
+        VERIFY_NEAR(both.speciation / alone.speciation, 0.5, 1e-3);
         QVERIFY(both.interval.high / both.interval.low > alone.interval.high / alone.interval.low);
+        VERIFY_NEAR(pooled("protracted").estimates.at(2).value, answerFor(tree, "protracted").estimates[2].value, 1e-3);
         VERIFY_NEAR(pooled("scenario").scenario.value().probabilities[4],
                     answerFor(tree, "scenario").scenario.value().probabilities[4], 1e-3);
     }

@@ -37,10 +37,17 @@ private slots:
         }
     }
 
-    void aBundleOfFormat1Loads() {
+    void aBundleOfFormat1GivesTheEstimatesOfItsRelease() {
         const Network network(readBundle(test::sourceFile("tests/core/rates/neural/format-1")), Device::Cpu);
         QCOMPARE(network.card().model, "bd");
         QCOMPARE(network.card().architecture, "ffnn-ss");
+        std::vector<DatedTree::Split> comb(23);
+        for (NodeId tip = 1; tip < 24; ++tip) {
+            comb[tip - 1] = {{tip == 1 ? 0 : 22 + tip, tip}, (tip + 1) * (tip + 1) / 50.0};
+        }
+        const Prediction prediction = network.predict({{DatedTree(comb), {}, {0.8}}}, true, {})[0];
+        VERIFY_NEAR(prediction.values[0], 0.384352, 1e-5);
+        VERIFY_NEAR(prediction.intervals[1].high, 0.505390, 1e-5);
     }
 
     void damageIsRefusedByNameAndCause() {
