@@ -76,7 +76,7 @@ struct Messages : torch::autograd::Function<Messages> {
 struct TorchOperations {
     using Matrix = Tensor;
 
-    TorchOperations(const Tensors& allWeights, const Layout& layout, const RamifyBatch& trees, bool rescaling)
+    TorchOperations(const Tensors& allWeights, const Layout& layout, const RamifyBatch& trees, double rescaling)
         : weights(allWeights), batch(trees), device(weights.begin()->second.device()), rescale(rescaling) {
         if (layout.hasNodes()) {
             const Tensor lengths = borrowed(batch.segments, {batch.trees * layout.segments()});
@@ -98,8 +98,8 @@ struct TorchOperations {
             .flatten(0, 1);
     }
     Tensor standardise(const std::string& name, const Tensor& x) const {
-        return at::batch_norm(x, {}, {}, weights.at(name + ".mean"), weights.at(name + ".variance"), rescale, 0.02,
-                              varianceFloor, false);
+        return at::batch_norm(x, {}, {}, weights.at(name + ".mean"), weights.at(name + ".variance"), rescale > 0,
+                              rescale, varianceFloor, false);
     }
     static Tensor relu(const Tensor& x) { return x.relu_(); }
     static Tensor elu(const Tensor& x) { return at::elu(x); }
@@ -124,7 +124,8 @@ struct TorchOperations {
     const Tensors& weights;
     const RamifyBatch& batch;
     at::Device device;
-    bool rescale;
+    /// The standardisation moves by this share towards that of the batch.
+    double rescale;
     Tensor segmentOfNode;
     Tensor treeOfNode;
     Tensor segmentSizes;
@@ -158,7 +159,7 @@ public:
 
     void predict(const RamifyBatch& batch, float* trees, float* branches, float* representation) const {
         const at::NoGradGuard noGradients;
-        const auto pass = forwardPass(TorchOperations(m_weights, m_layout, batch, false), m_layout, batch);
+        const auto pass = forwardPass(TorchOperations(m_weights, m_layout, batch, 0), m_layout, batch);
         at::from_blob(trees, pass.trees.sizes()).copy_(pass.trees);
         at::from_blob(representation, pass.representation.sizes()).copy_(pass.representation);
         if (m_layout.branches) {
@@ -166,7 +167,7 @@ public:
         }
     }
 
-    Tensor lossOf(const RamifyBatch& batch, bool rescale) const {
+    Tensor lossOf(const RamifyBatch& batch, double rescale) const {
         const TorchOperations ops(m_weights, m_layout, batch, rescale);
         const auto pass = forwardPass(ops, m_layout, batch);
         if (m_layout.head == Layout::Head::Classes) {
@@ -197,7 +198,7 @@ public:
     }
 
     double train(const RamifyBatch& batch, int64_t step, double learningRate, bool rescale) {
-        const Tensor loss = lossOf(batch, rescale);
+        const Tensor loss = lossOf(batch, rescale ? std::max(0.02, 1.0 / static_cast<double>(step)) : 0);
         loss.backward();
         const at::NoGradGuard noGradients;
         // One odd tree must not undo what many have taught.
@@ -318,7 +319,7 @@ constexpr RamifyModule door{
     [](const void* network, const RamifyBatch* batch, double* loss) {
         return reasonOfFailure([&] {
             const at::NoGradGuard noGradients;
-            *loss = static_cast<const TorchNetwork*>(network)->lossOf(*batch, false).item<double>();
+            *loss = static_cast<const TorchNetwork*>(network)->lossOf(*batch, 0).item<double>();
         });
     },
     [](void* network, const RamifyBatch* batch, int64_t step, double learningRate, int32_t rescale, double* loss) {

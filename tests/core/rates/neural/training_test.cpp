@@ -121,7 +121,7 @@ private slots:
         Random random(3);
         std::string trees;
         std::string table = "sampling\tshare\n";
-        for (const SetEntry& entry : test::simulatedTrees("bd", 600, {60, 60}, 7)) {
+        for (const SetEntry& entry : test::simulatedTrees("bd", 2000, {60, 60}, 7)) {
             // Only the trait tells of the share, by how often it has its third state or its higher mean.
             const double share = random.uniform();
             table += fmt::format("1\t{}\n", share);
