@@ -267,7 +267,7 @@ private slots:
         QVERIFY(!networks.empty());
         for (const auto& network : networks) {
             const QJsonObject card = network.toObject();
-            QCOMPARE(card["unsuited"].toArray().empty(), card["model"] == "bd");
+            QCOMPARE(card["unsuited"].toArray().empty(), card["states"].toArray().empty());
         }
     }
 };

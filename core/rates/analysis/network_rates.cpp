@@ -153,7 +153,8 @@ std::vector<std::string> networkSentences(const EstimateResult& result) {
     if (mayBeConstant(result)) {
         sentences.insert(
             sentences.begin(),
-            fmt::format("The tree does not show that {}, since constant rates are not ruled out.", model.claim));
+            fmt::format("The tree does not show that {}: it does not clearly favour this model over constant rates.",
+                        model.claim));
     } else if (!model.claim.empty()) {
         sentences.push_back(
             fmt::format("The model assumes that {}, and other causes can give such a tree.", model.claim));

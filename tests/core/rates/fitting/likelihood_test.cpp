@@ -32,7 +32,7 @@ DatedTree randomTree(int tips, Random& random) {
 
 ModelInfo randomTraitModel(Random& random) {
     std::vector<ModelInfo> models = modelCatalogue();
-    std::erase_if(models, [](const ModelInfo& model) { return model.maxStates == 0; });
+    std::erase_if(models, [](const ModelInfo& model) { return model.maxStates == 0 || !model.hasLikelihood; });
     return models[random.below(models.size())];
 }
 

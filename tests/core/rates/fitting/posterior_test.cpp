@@ -155,7 +155,7 @@ private slots:
 
     void worksForEveryModel() {
         for (const ModelInfo& entry : modelCatalogue()) {
-            if (!entry.options.empty()) {
+            if (!entry.options.empty() || !entry.hasLikelihood) {
                 continue;
             }
             const Dataset data = entry.continuous   ? test::measuredDataset(30, 3)
