@@ -1,6 +1,6 @@
 // Runs every bundled network through a network module, checks it against the Eigen back end, and prints its speed.
 // Usage: ramify-gpu-check MODULE
-// Exit status: 0 all agree on CUDA, 1 some do not, 2 all agree on the CPU and there is no CUDA device, 3 it could not run.
+// Exit status: 0 all agree on CUDA, 1 some do not, 2 all agree but there is no CUDA device, 3 it could not run.
 
 #include "rates/analysis/networks.h"
 #include "rates/neural/device_check.h"
@@ -34,8 +34,9 @@ bool checkNetwork(const Bundle& bundle, bool cuda) {
     const double eigen = treesPerSecond(batch, [&] { predictOnCpu(layout, bundle.weights, batch); });
     const double estimating = treesPerSecond(batch, [&] { network.predict(batch); });
     const double training = treesPerSecond(batch, [&] { network.train(batch, ++step, 0, false); });
-    fmt::print("{:<26} {:8.1e} {:9.1e} {:>7} {:8.0f} {:10.0f} {:8.0f}  {}\n", bundle.card.name, check.outputGap, check.gradientGap,
-               check.repeats ? "yes" : "NO", eigen, estimating, training, check.passed() ? "agreed" : "FAILED");
+    fmt::print("{:<26} {:8.1e} {:9.1e} {:>7} {:8.0f} {:10.0f} {:8.0f}  {}\n", bundle.card.name, check.outputGap,
+               check.gradientGap, check.repeats ? "yes" : "NO", eigen, estimating, training,
+               check.passed() ? "agreed" : "FAILED");
     std::fflush(stdout);
     return check.passed();
 }
@@ -50,7 +51,8 @@ int main(int argc, char** argv) try {
     selectModule(argv[1]);
     const bool cuda = usesCuda(Device::Auto);
     fmt::print("The module runs on: {}. The last three numbers are trees a second.\n", deviceTitle(cuda));
-    fmt::print("{:<26} {:>8} {:>9} {:>7} {:>8} {:>10} {:>8}\n", "Network", "Outputs", "Gradients", "Repeats", "Eigen", "Estimating", "Training");
+    fmt::print("{:<26} {:>8} {:>9} {:>7} {:>8} {:>10} {:>8}\n", "Network", "Outputs", "Gradients", "Repeats", "Eigen",
+               "Estimating", "Training");
     bool agreed = true;
     for (const NetworkEntry& network : networks) {
         agreed = checkNetwork(readBundle(network.folder), cuda) && agreed;
