@@ -9,7 +9,7 @@ Family::Entry SimulatedModel::entry(ModelInfo info, const std::vector<Quantity>&
                                     const Draw& draw, const Grow& grow, double (*derive)(std::span<const double>)) {
     info.hasLikelihood = false;
     return {info, [=](const TipStates& trait, const ModelOptions& /*options*/) {
-                const auto model = std::make_shared<SimulatedModel>();
+                auto model = std::make_shared<SimulatedModel>();
                 model->info = info;
                 model->stateLabels = trait.labels;
                 const auto firstDerived = quantities.end() - (derive != nullptr ? 1 : 0);

@@ -31,11 +31,11 @@ std::vector<Lesson> Teacher::lessonsFrom(const std::vector<SetEntry>& entries, c
             const SetEntry& entry = entries[tree];
             addToBatch(m_card, m_layout, observationOf(entry), batch);
             addTargets(entry, batch);
-            std::optional<Lesson::Anchor>& anchor = anchors.emplace_back();
+            anchors.emplace_back();
             if (m_model && entry.tree.tipCount() >= fewestAnchoredTips) {
-                anchor.emplace(Likelihood(entry.tree, entry.states, *m_model, entry.sampling),
-                               meanBranchLength(entry.tree), 0);
-                anchor->loglik = anchor->likelihood(std::span(entry.truth).first(m_model->parameterCount()));
+                Likelihood likelihood(entry.tree, entry.states, *m_model, entry.sampling);
+                const double loglik = likelihood(std::span(entry.truth).first(m_model->parameterCount()));
+                anchors.back() = Lesson::Anchor{std::move(likelihood), meanBranchLength(entry.tree), loglik};
             }
         }
     });
