@@ -8,8 +8,12 @@ add_library(ramify_torch SHARED module.cpp)
 target_link_libraries(ramify_torch PRIVATE torch ${CMAKE_DL_LIBS})
 target_compile_options(ramify_torch PRIVATE -O2)
 
-# The headers of recent versions of LibTorch need C++20.
+# The headers of recent versions of LibTorch need C++20, under which clang rejects those of version 1.
+set(standard 20)
+if(Torch_VERSION VERSION_LESS 2)
+    set(standard 17)
+endif()
 set_target_properties(ramify_torch PROPERTIES
-    CXX_STANDARD 20
+    CXX_STANDARD ${standard}
     UNITY_BUILD OFF
     LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/lib/ramify")
