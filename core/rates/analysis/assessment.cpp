@@ -146,8 +146,14 @@ private:
             m_result.notes.emplace_back("Nothing is scored: that takes a set whose one column beside sampling is "
                                         "called scenario, and holds names.");
         }
-        if (!model.info().classes.empty()) {
-            m_result.truth.resize((m_result.parameters = model.info().classes).size());
+        if (const std::vector<std::string>& classes = model.info().classes; !classes.empty()) {
+            for (const std::string& name : m_set.scenarios()) {
+                if (std::ranges::count(classes, name) == 0) {
+                    throw InputError(fmt::format("The set has the scenario '{}', and the network knows only {}.",
+                                                 excerpt(name), joined(classes)));
+                }
+            }
+            m_result.truth.resize((m_result.parameters = classes).size());
             return;
         }
         for (const Quantity& quantity : model.quantities()) {
