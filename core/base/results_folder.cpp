@@ -104,13 +104,14 @@ void ResultsFolder::commit() {
     }
     writeFile(m_folder / resultCommandName, m_claim.command + '\n');
     writeFile(m_folder / resultListName, list);
-    for (auto& entry : m_new) {
-        entry.second.file.commit();
-    }
+    // The new files are whole on disk. The outdated ones go first, so that a killed run leaves none beside them.
     for (const auto& entry : own) {
         if (std::error_code stays; !m_new.contains(entry.first) && !isInput(entry.first)) {
             std::filesystem::remove(m_folder / entry.first, stays);
         }
+    }
+    for (auto& entry : m_new) {
+        entry.second.file.commit();
     }
     m_new.clear();
 }
