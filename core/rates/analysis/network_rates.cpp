@@ -75,15 +75,16 @@ void checkNetworkFit(EstimateResult& result, const Model& model, std::span<const
 Warnings edgeWarnings(const Network& network, const DatedTree& tree, const Prediction& prediction) {
     static constexpr WarningKind edge{"prior-edge", Gravity::Search, "Report that end of the interval as open."};
     constexpr double outerShare = 0.1;
+    const double unit = meanBranchLength(tree);
+    const std::size_t band = network.card().bandOf(tree.tipCount());
     std::vector<std::string> pressed;
     for (std::size_t index = 0; index < network.card().outputs.size(); ++index) {
         const NetworkOutput& output = network.card().outputs[index];
         if (output.prior.empty()) {
             continue;
         }
-        const auto [low, high] = output.prior[network.card().bandOf(tree.tipCount())];
-        const double value =
-            prediction.values[network.rules().quantityOf(index)] / std::pow(meanBranchLength(tree), output.timePower);
+        const auto [low, high] = output.prior[band];
+        const double value = prediction.values[network.rules().quantityOf(index)] / std::pow(unit, output.timePower);
         const double place = (output.toScale(value) - low) / (high - low);
         // Nothing lies below 0.
         const bool fromZero =

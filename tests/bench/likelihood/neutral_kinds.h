@@ -34,8 +34,9 @@ public:
             {"one-or-two-clades", [&] { return clades(1 + m_random.below(2), 0.1, 0.5); }},
             {"fixed-in-a-clade", [&] { return fixedInClade(); }},
             {"noise", [&] { return misscored(std::vector<int>(m_tree.nodeCount()), m_random.uniform(0.2, 0.8)); }},
-            {"at-splits", [&] { return evolve([rate = logUniform(0.02, 0.15)](NodeId, int) { return rate; }); }},
-            {"misscored", [&] { return misscored(markov(logUniform(0.02, 0.1)), 0.05); }}};
+            {"at-splits",
+             [&] { return evolve([rate = m_random.logUniform(0.02, 0.15)](NodeId, int) { return rate; }); }},
+            {"misscored", [&] { return misscored(markov(m_random.logUniform(0.02, 0.1)), 0.05); }}};
         std::vector<int> states = kinds.at(kind)();
         states.resize(m_tree.tipCount());
         return states;
@@ -46,7 +47,9 @@ public:
 
     /// Returns each tip's range, as one bit for each area.
     std::vector<int> drawRanges(const std::string& kind) {
-        const double rate = kind == "dispersal-slow" ? 0.05 : kind == "dispersal-fast" ? 1.5 : logUniform(0.15, 0.6);
+        const double rate = kind == "dispersal-slow"   ? 0.05
+                            : kind == "dispersal-fast" ? 1.5
+                                                       : m_random.logUniform(0.15, 0.6);
         const double vicariance = kind == "no-vicariance" ? 0 : m_random.uniform();
         const double loss = m_random.uniform(0.1, 1.5);
         const std::vector<int> marks = clades(1 + m_random.below(2), 0.15, 0.5);
@@ -83,7 +86,7 @@ public:
 
     std::vector<double> drawMeasurements(const std::string& kind) {
         const std::vector<int> marks = clades(1 + m_random.below(3), 0.1, 0.4);
-        const double pull = kind == "bounded" ? logUniform(1, 10) : 0;
+        const double pull = kind == "bounded" ? m_random.logUniform(1, 10) : 0;
         std::vector<double> values(m_tree.nodeCount());
         for (NodeId node = m_tree.root() - 1; node >= 0; --node) {
             const double time = m_tree.branchLength(node) / m_tree.crownAge();
@@ -115,7 +118,6 @@ public:
     }
 
 private:
-    double logUniform(double low, double high) { return low * std::pow(high / low, m_random.uniform()); }
     int otherThan(int state) { return (state + 1 + static_cast<int>(m_random.below(m_states - 1))) % m_states; }
 
     /// `changes` gives how many a branch expects while it is in a state.
@@ -136,7 +138,7 @@ private:
     }
 
     std::vector<int> asymmetric() {
-        const double gain = logUniform(0.05, 0.5) * m_pace;
+        const double gain = m_random.logUniform(0.05, 0.5) * m_pace;
         const double loss = gain * 0.1 * static_cast<double>(m_random.below(3));
         return evolve([&](NodeId node, int state) { return (state == 0 ? gain : loss) * m_tree.branchLength(node); },
                       0);
@@ -184,7 +186,7 @@ private:
     }
 
     std::vector<int> fixedInClade() {
-        std::vector<int> states = markov(logUniform(0.15, 1));
+        std::vector<int> states = markov(m_random.logUniform(0.15, 1));
         std::ranges::transform(states, clades(1, 0.15, 0.4), states.begin(), std::bit_or());
         return states;
     }
