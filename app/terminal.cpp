@@ -1,5 +1,6 @@
 #include "terminal.h"
 
+#include "base/parallel.h"
 #include "base/platform.h"
 
 #include <fmt/format.h>
@@ -34,7 +35,12 @@ void showProgress(double done, const std::string& stage) {
 } // namespace
 
 Job terminalJob(std::stop_token stop) {
-    return {std::move(stop), stderrIsTerminal() ? showProgress : Job::Listener()};
+    const auto forewarn = [](const Cost& cost) {
+        if (cost.isHigh(threadCount())) {
+            printAside("Note", cost.inWords(threadCount()) + " Ctrl-C stops it.");
+        }
+    };
+    return {std::move(stop), stderrIsTerminal() ? showProgress : Job::Listener(), forewarn};
 }
 
 void clearProgress() {

@@ -5,7 +5,8 @@
 
 namespace ramify {
 
-Job::Job(std::stop_token stop, Listener listener) : m_stop(std::move(stop)), m_listener(std::move(listener)) {}
+Job::Job(std::stop_token stop, Listener listener, std::function<void(const Cost&)> forewarned)
+    : m_stop(std::move(stop)), m_listener(std::move(listener)), m_forewarned(std::move(forewarned)) {}
 
 Job Job::part(double begin, double end, std::string stage) const {
     Job part = *this;
@@ -24,6 +25,12 @@ void Job::report(double done) const {
     throwIfCancelled();
     if (m_listener) {
         m_listener(std::lerp(m_begin, m_end, done), m_stage);
+    }
+}
+
+void Job::foresee(const Cost& cost) const {
+    if (m_forewarned) {
+        m_forewarned(cost);
     }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/cost.h"
+
 #include <exception>
 #include <functional>
 #include <stop_token>
@@ -21,7 +23,7 @@ public:
     using Listener = std::function<void(double done, const std::string& stage)>;
 
     Job() = default;
-    Job(std::stop_token stop, Listener listener);
+    Job(std::stop_token stop, Listener listener, std::function<void(const Cost&)> forewarned = {});
 
     /// A part of this job: its progress from 0 to 1 is this job's from `begin` to `end`, under the name `stage`.
     Job part(double begin, double end, std::string stage) const;
@@ -30,12 +32,15 @@ public:
 
     /// Reports progress. Throws Cancelled if the job should stop.
     void report(double done) const;
+    /// Says what the work will cost, once its input has been read and before it begins.
+    void foresee(const Cost& cost) const;
     void throwIfCancelled() const;
     bool cancelled() const { return m_stop.stop_requested(); }
 
 private:
     std::stop_token m_stop;
     Listener m_listener;
+    std::function<void(const Cost&)> m_forewarned;
     std::string m_stage;
     double m_begin = 0;
     double m_end = 1;

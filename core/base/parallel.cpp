@@ -33,4 +33,8 @@ void withThreads(int threads, const std::function<void()>& work) {
     tbb::task_arena(threads > 0 ? std::min(threads, cores) : cores).execute(work);
 }
 
+int threadCount() {
+    return tbb::this_task_arena::max_concurrency();
+}
+
 } // namespace ramify

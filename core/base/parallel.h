@@ -13,4 +13,7 @@ void parallelFor(std::size_t count, const Job& job, const std::function<void(std
 /// Runs `work` with at most `threads` threads for its parallel loops; 0 stands for every core.
 void withThreads(int threads, const std::function<void()>& work);
 
+/// Returns how many threads a parallel loop would use here.
+int threadCount();
+
 } // namespace ramify

@@ -27,6 +27,10 @@ std::filesystem::path programPath() {
     return std::filesystem::read_symlink("/proc/self/exe");
 }
 
+double installedMemory() {
+    return static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+}
+
 int processId() {
     return getpid();
 }

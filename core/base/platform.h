@@ -11,6 +11,8 @@ namespace ramify {
 std::filesystem::path programPath();
 int processId();
 bool processHasEnded(int id);
+/// This is in bytes.
+double installedMemory();
 
 /// Gives the reason why a file cannot be changed, or a folder cannot take new files.
 std::error_code writingFault(const std::filesystem::path& path);

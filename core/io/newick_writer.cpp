@@ -7,14 +7,15 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 
 namespace ramify {
 namespace {
 
 bool needsNewickQuotes(const std::string& text) {
     return std::ranges::any_of(text, [](unsigned char c) {
-        return c <= ' ' || c >= 0x7FU ||
-               std::string_view("()[]{}':;,\"=").find(static_cast<char>(c)) != std::string::npos;
+        constexpr std::string_view marks = "()[]{}':;,\"=";
+        return c <= ' ' || c >= 0x7FU || std::ranges::find(marks, static_cast<char>(c)) != marks.end();
     });
 }
 
@@ -27,7 +28,7 @@ std::string newickLabel(std::string label) {
     return inQuotes(label, '\'');
 }
 
-void appendTipState(std::string& text, const TipStates& states, StateSet set) {
+std::string stateComment(const TipStates& states, StateSet set) {
     std::vector<std::string> named;
     for (StateSet rest = set; rest != 0; rest &= rest - 1) {
         named.push_back(states.labels[std::countr_zero(rest)]);
@@ -37,7 +38,7 @@ void appendTipState(std::string& text, const TipStates& states, StateSet set) {
     std::ranges::replace(value, '[', '(');
     std::ranges::replace(value, ']', ')');
     std::ranges::replace(value, '\n', ' ');
-    text.append("[&&NHX:state=").append(value).append("]");
+    return "[&&NHX:state=" + value + "]";
 }
 
 void appendBranchLength(std::string& text, double length) {
@@ -49,13 +50,15 @@ void appendBranchLength(std::string& text, double length) {
 
 std::string toNewick(const DatedTree& tree, const TipStates& states, std::span<const double> speciation) {
     std::string text;
+    std::map<StateSet, std::string> comments;
     for (NodeId node = tree.root();;) {
         for (; !tree.isTip(node); node = tree.children(node)[0]) {
             text += '(';
         }
         text += newickLabel(tree.label(node));
         if (!states.empty()) {
-            appendTipState(text, states, states.tips[node]);
+            std::string& comment = comments[states.tips[node]];
+            text += comment.empty() ? comment = stateComment(states, states.tips[node]) : comment;
         } else if (!speciation.empty()) {
             text += fmt::format("[&&NHX:lambda={:.7g}]", speciation[node]);
         }

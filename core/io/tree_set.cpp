@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/parallel.h"
 #include "base/wording.h"
+#include "io/deflate.h"
 #include "io/newick_reader.h"
 #include "io/newick_writer.h"
 #include "io/state_coding.h"
@@ -12,10 +13,7 @@
 #include "io/words.h"
 #include "tree/dating.h"
 
-#include <zlib.h>
-
 #include <algorithm>
-#include <new>
 #include <optional>
 #include <set>
 
@@ -297,29 +295,10 @@ std::filesystem::path setStem(const std::filesystem::path& path) {
 }
 
 struct TreeSetWriter::Files {
-    explicit Files(const std::filesystem::path& set) : trees(set.string() + ".nwk.gz"), table(set.string() + ".tsv") {
-        constexpr int gzipWindowBits = 15 + 16;
-        if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, gzipWindowBits, 8, Z_DEFAULT_STRATEGY) != Z_OK) {
-            throw std::bad_alloc();
-        }
-    }
-    ~Files() { deflateEnd(&stream); }
-
-    void compress(std::string text, int flush) {
-        stream.next_in = reinterpret_cast<Bytef*>(text.data());
-        stream.avail_in = text.size();
-        do {
-            stream.next_out = reinterpret_cast<Bytef*>(block.data());
-            stream.avail_out = block.size();
-            deflate(&stream, flush);
-            trees.write({block.data(), block.size() - stream.avail_out});
-        } while (stream.avail_out == 0);
-    }
+    explicit Files(const std::filesystem::path& set) : trees(set.string() + ".nwk.gz"), table(set.string() + ".tsv") {}
 
     AtomicFile trees;
     AtomicFile table;
-    z_stream stream{};
-    std::string block = std::string(1U << 16U, '\0');
 };
 
 TreeSetWriter::TreeSetWriter(const std::filesystem::path& set, const std::vector<std::string>& parameters,
@@ -332,17 +311,32 @@ TreeSetWriter::TreeSetWriter(const std::filesystem::path& set, const std::vector
 
 TreeSetWriter::~TreeSetWriter() = default;
 
-void TreeSetWriter::add(const SetEntry& entry) {
-    m_files->compress(toNewick(entry.tree, entry.states, entry.speciation) + '\n', Z_NO_FLUSH);
-    std::vector<std::string> cells{fmt::format("{}", fmt::join(entry.sampling, ","))};
-    for (const double value : entry.truth) {
-        cells.push_back(m_scenarios.empty() ? fmt::to_string(value) : m_scenarios.at(static_cast<std::size_t>(value)));
+void TreeSetWriter::add(std::span<const SetEntry> entries, const Job& job) {
+    constexpr std::size_t treesInMember = 16;
+    std::vector<std::string> members((entries.size() + treesInMember - 1) / treesInMember);
+    parallelFor(members.size(), job, [&](std::size_t member) {
+        std::string text;
+        for (const SetEntry& entry : entries.subspan(
+                 member * treesInMember, std::min(treesInMember, entries.size() - member * treesInMember))) {
+            job.throwIfCancelled();
+            text.append(toNewick(entry.tree, entry.states, entry.speciation)) += '\n';
+        }
+        members[member] = deflated(text, Wrapper::Gzip);
+    });
+    for (const std::string& member : members) {
+        m_files->trees.write(member);
     }
-    m_files->table.write(tableRow(cells, '\t'));
+    for (const SetEntry& entry : entries) {
+        std::vector<std::string> cells{fmt::format("{}", fmt::join(entry.sampling, ","))};
+        for (const double value : entry.truth) {
+            cells.push_back(m_scenarios.empty() ? fmt::to_string(value)
+                                                : m_scenarios.at(static_cast<std::size_t>(value)));
+        }
+        m_files->table.write(tableRow(cells, '\t'));
+    }
 }
 
 void TreeSetWriter::commit() {
-    m_files->compress({}, Z_FINISH);
     m_files->trees.commit();
     m_files->table.commit();
 }

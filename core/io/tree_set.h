@@ -60,15 +60,15 @@ private:
     std::size_t m_position = 0;
 };
 
-/// Writes a set one tree at a time. Without commit(), files of an older set stay as they were. With scenarios, a truth
-/// is the place of one.
+/// Writes a set some trees at a time. Without commit(), files of an older set stay as they were. With scenarios, a
+/// truth is the place of one.
 class TreeSetWriter {
 public:
     TreeSetWriter(const std::filesystem::path& set, const std::vector<std::string>& parameters,
                   std::vector<std::string> scenarios = {});
     ~TreeSetWriter();
 
-    void add(const SetEntry& entry);
+    void add(std::span<const SetEntry> entries, const Job& job);
     void commit();
 
 private:

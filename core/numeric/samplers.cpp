@@ -91,8 +91,7 @@ private:
 };
 
 constexpr std::size_t chainsInGroup = 8;
-constexpr std::size_t chainGroups = 8;
-constexpr std::size_t chainCount = chainsInGroup * chainGroups;
+constexpr std::size_t chainGroups = chainCount / chainsInGroup;
 /// Each chain keeps this many draws in each stage.
 constexpr std::size_t keptDraws = 100;
 
@@ -107,7 +106,7 @@ public:
         m_logDensities = density(m_points);
     }
 
-    /// Fills `kept` chain by chain, and returns the share of moves that were accepted.
+    /// Fills its chains' places from `kept` on, and returns the share of moves that were accepted.
     double run(const StudentT& proposal, double length, std::size_t thinning, Point* kept, const Job& job) {
         double accepted = 0;
         for (std::size_t draw = 0; draw < keptDraws; ++draw) {
@@ -116,7 +115,7 @@ public:
                 accepted += moveAll(proposal, length);
             }
             for (std::size_t chain = 0; chain < chainsInGroup; ++chain) {
-                kept[chain * keptDraws + draw] = m_points[chain];
+                kept[draw * chainCount + chain] = m_points[chain];
             }
         }
         return accepted / static_cast<double>(chainsInGroup * keptDraws * thinning);
@@ -164,22 +163,27 @@ StudentT refittedGently(const StudentT& proposal, const WeightedSample& sample) 
     return proposal.refitted(sample.points, weights, effectiveSize);
 }
 
-/// The mean of n independent draws varies 1 / n times as much as one draw.
+Eigen::Map<const Eigen::VectorXd> firstOf(const double* values, std::size_t count) {
+    return {values, static_cast<Eigen::Index>(count)};
+}
+
+} // namespace
+
+// The mean of n independent draws varies 1 / n times as much as one draw.
 double effectiveSizeOfChains(const std::vector<Point>& draws) {
     auto least = static_cast<double>(draws.size());
+    const double share = chainCount / least;
     for (std::size_t axis = 0; axis < draws[0].size(); ++axis) {
         std::vector<double> values(draws.size());
         std::vector<double> means(chainCount);
         for (std::size_t draw = 0; draw < draws.size(); ++draw) {
-            means[draw / keptDraws] += (values[draw] = draws[draw][axis]) / keptDraws;
+            means[draw % chainCount] += (values[draw] = draws[draw][axis]) * share;
         }
         const double between = varianceOf(means);
         least = std::min(least, between > 0 ? (chainCount - 1) * varianceOf(values) / between : 1);
     }
     return least;
 }
-
-} // namespace
 
 StudentT::StudentT(const Optimum& optimum)
     : StudentT(optimum.point, inverseOf(optimum.hessian, std::ssize(optimum.point))) {}
@@ -222,15 +226,28 @@ StudentT StudentT::refitted(const std::vector<Point>& points, std::span<const do
     return {std::move(mean), std::move(scale)};
 }
 
+Point StudentT::factorTimes(const Point& vector) const {
+    Point product(vector.size());
+    for (std::size_t row = 0; row < vector.size(); ++row) {
+        product[row] = firstOf(&m_factor[row * vector.size()], row + 1).dot(firstOf(vector.data(), row + 1));
+    }
+    return product;
+}
+
+Point StudentT::transposedFactorTimes(const Point& vector) const {
+    Point product(vector.size());
+    for (std::size_t row = 0; row < vector.size(); ++row) {
+        Eigen::VectorXd::Map(product.data(), static_cast<Eigen::Index>(row + 1)) +=
+            vector[row] * firstOf(&m_factor[row * vector.size()], row + 1);
+    }
+    return product;
+}
+
 Point StudentT::step(Point from, double length, Random& random, double extraDegrees) const {
     const double stretch = length * std::sqrt(degrees() / random.chiSquared(degrees() + extraDegrees));
-    const std::size_t size = from.size();
-    for (std::size_t column = 0; column < size; ++column) {
-        const double normal = stretch * random.normal();
-        for (std::size_t row = column; row < size; ++row) {
-            from[row] += m_factor[row * size + column] * normal;
-        }
-    }
+    Point normals(from.size());
+    std::ranges::generate(normals, [&] { return stretch * random.normal(); });
+    std::ranges::transform(from, factorTimes(normals), from.begin(), std::plus());
     return from;
 }
 
@@ -312,7 +329,7 @@ WeightedSample sampleByChains(const LogDensity& density, const WeightedSample& r
         parallelFor(chainGroups, job.part(1 - std::exp2(-stage), 1 - std::exp2(-stage - 1), "Sampling the posterior"),
                     [&](std::size_t group) {
                         accepted[group] = groups[group].run(fitted, length, std::size_t{1} << stage,
-                                                            &sample.points[group * chainsInGroup * keptDraws], job);
+                                                            &sample.points[group * chainsInGroup], job);
                     });
         std::vector<Point> numbers(sample.points.size());
         std::ranges::transform(sample.points, numbers.begin(), watched);

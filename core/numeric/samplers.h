@@ -30,6 +30,10 @@ public:
     /// The distance is from the centre, in units of the scale.
     double squaredDistance(const Point& point) const;
 
+    /// The factor takes a standard vector to this scale, and its transpose takes a gradient back.
+    Point factorTimes(const Point& vector) const;
+    Point transposedFactorTimes(const Point& vector) const;
+
 private:
     StudentT(Point centre, std::vector<double> scale);
 
@@ -62,11 +66,22 @@ struct WeightedSample {
 WeightedSample sampleByImportance(const LogDensity& density, const std::vector<StudentT>& proposals, double wantedSize,
                                   std::uint64_t seed, const Job& job);
 
+/// Each sampler runs this many Markov chains, and lists their draws in turn.
+constexpr std::size_t chainCount = 64;
+
+/// Returns the least effective size among the axes. It comes from the differences between chains, so it is low if they
+/// are stuck in different places.
+double effectiveSizeOfChains(const std::vector<Point>& draws);
+
 /// Runs Markov chains from draws of `rough`, in stages of doubling length, each with a proposal fitted to the stage
-/// before, and returns the last stage. The effective size is the least among the numbers that `watched` gives for a
-/// point. It comes from the differences between chains, so it is low if they are stuck in different places.
+/// before, and returns the last stage. The effective size is that of the numbers that `watched` gives for each point.
 WeightedSample sampleByChains(const LogDensity& density, const WeightedSample& rough, const StudentT& proposal,
                               const std::function<Point(const Point&)>& watched, double wantedSize, std::uint64_t seed,
                               const Job& job);
+
+/// Does the same by Hamiltonian Monte Carlo (Neal 2011), for a density with exact gradients. Its box plays no part.
+WeightedSample sampleByTrajectories(const Objective& density, const WeightedSample& rough, const StudentT& proposal,
+                                    const std::function<Point(const Point&)>& watched, double wantedSize,
+                                    std::uint64_t seed, const Job& job);
 
 } // namespace ramify

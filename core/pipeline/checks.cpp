@@ -129,23 +129,24 @@ std::optional<Phylogeny> parsimonyTree(const SequenceData& data, const Job& job)
 
 } // namespace
 
+SequenceSurvey surveyOf(const SequenceData& sequences, bool phylogram) {
+    return {.taxa = sequences.taxa,
+            .sites = sequences.sites,
+            .inputs = sequences.inputs,
+            .partitions = sequences.partitions.size(),
+            .protein = std::ranges::any_of(sequences.partitions,
+                                           [](const Partition& partition) { return partition.model.ofProtein(); }),
+            .phylogram = phylogram,
+            .patterns = phylogram ? 0 : sequences.modelWith({}).patternCount()};
+}
+
 SequenceSurvey surveySequences(const InferenceSettings& settings, const DataSettings& data, const Job& job) {
-    SequenceSurvey survey;
-    SequenceData sequences;
-    survey.phylogram = recogniseFile(settings.alignment, job) == FileKind::Trees;
-    if (survey.phylogram) {
-        survey.sketch = phylogramOf(settings.alignment, sequences, job).tree;
-    } else {
-        sequences = loadSequences(settings, {}, job);
-        survey.sketch = parsimonyTree(sequences, job);
-    }
-    survey.taxa = sequences.taxa;
-    survey.sites = sequences.sites;
-    survey.inputs = sequences.inputs;
-    survey.partitions = sequences.partitions.size();
-    survey.patterns = survey.phylogram ? 0 : sequences.modelWith({}).patternCount();
-    survey.protein = std::ranges::any_of(sequences.partitions,
-                                         [](const Partition& partition) { return partition.model.ofProtein(); });
+    const bool phylogram = recogniseFile(settings.alignment, job) == FileKind::Trees;
+    SequenceData sequences = phylogram ? SequenceData() : loadSequences(settings, {}, job);
+    std::optional<Phylogeny> sketch =
+        phylogram ? phylogramOf(settings.alignment, sequences, job).tree : parsimonyTree(sequences, job);
+    SequenceSurvey survey = surveyOf(sequences, phylogram);
+    survey.sketch = std::move(sketch);
     if (const std::optional<TraitTable> table = loadTraitTable(data, survey.taxa, job)) {
         survey.inputs.push_back(table->input);
         for (const std::size_t column : table->traitColumns) {

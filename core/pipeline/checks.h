@@ -23,6 +23,8 @@ struct SequenceSurvey {
     std::size_t patterns = 0;
 };
 
+/// The survey has no sketch, and nothing of a table.
+SequenceSurvey surveyOf(const SequenceData& sequences, bool phylogram);
 /// Only the settings' files of sequences and their partitions count.
 SequenceSurvey surveySequences(const InferenceSettings& settings, const DataSettings& data, const Job& job);
 

@@ -2,11 +2,25 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "pipeline/checks.h"
+#include "pipeline/cost.h"
 
 #include <cassert>
 
 namespace ramify {
+
+namespace {
+
+/// A dated run's sampling fraction is set from the data.
+void checkBeforehand(PipelineRequest& request, const Job& job) {
+    const StudyInput input(request.inference, {}, job);
+    if (request.inference.clock) {
+        request.inference.clock->sampling = checkedSampling(request, input, job);
+        refuseImpossibleAges(request, input);
+    }
+    job.foresee(expectedCost(request, surveyOf(input.data, input.phylogram.has_value())));
+}
+
+} // namespace
 
 std::string PipelineRequest::timeUnit() const {
     return inference.clock && inference.clock->relative() ? std::string(relativeTimeUnit) : rates.data.timeUnit;
@@ -23,12 +37,7 @@ PipelineResult runPipeline(PipelineRequest request, const std::filesystem::path&
     // The ages are in the unit of the calibrations, which the user chose.
     request.rates.data.timeScale = 1;
     request.rates.settings.seed = inference.seed;
-    if (inference.clock) {
-        const Job checking = job.part(0, 0.01, "Checking the data");
-        const StudyInput input(inference, {}, checking);
-        inference.clock->sampling = checkedSampling(request, input, checking);
-        refuseImpossibleAges(request, input);
-    }
+    checkBeforehand(request, job.part(0, 0.01, "Checking the data"));
     inference.checkpoints = progress.folder.empty() ? "" : progress.folder / "checkpoints";
 
     const double treesEnd = request.ratesWanted ? 0.5 : 0.97;

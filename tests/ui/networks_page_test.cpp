@@ -16,7 +16,7 @@ class NetworksPageTest : public QObject {
         TreeSetWriter writer(set, {column});
         for (int tree = 0; tree < count; ++tree) {
             const double rate = 0.1 + 0.01 * (tree % 30);
-            writer.add({test::yuleTree(20 + tree % 21, tree, rate), {}, {1}, {rate}});
+            writer.add(std::vector<SetEntry>{{test::yuleTree(20 + tree % 21, tree, rate), {}, {1}, {rate}}}, {});
         }
         writer.commit();
         return set.string() + ".tsv";

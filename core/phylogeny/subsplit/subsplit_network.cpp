@@ -75,7 +75,7 @@ void SubsplitNetwork::arrange() {
         return;
     }
     m_probabilities.resize(m_choices.size());
-    m_logProbabilities.resize(m_choices.size());
+    m_logProbabilities.resize(m_choices.size() - noChoice);
     m_order.resize(m_choices.size());
     std::iota(m_order.begin(), m_order.end(), 0);
     const auto rank = [&](std::int32_t choice) {
@@ -97,7 +97,7 @@ void SubsplitNetwork::setCounts(std::span<const double> counts) {
     }
     for (std::size_t choice = 0; choice < counts.size(); ++choice) {
         m_probabilities[choice] = counts[choice] > 0 ? counts[choice] / totals[m_choices[choice].context] : 0;
-        m_logProbabilities[choice] = std::log(m_probabilities[choice]);
+        logOf(static_cast<std::int32_t>(choice)) = std::log(m_probabilities[choice]);
     }
 }
 
@@ -109,7 +109,7 @@ void SubsplitNetwork::setLogits(std::int32_t context, std::span<const double> lo
     const double logTotal = std::log(total);
     for (const std::int32_t choice : choicesIn(context)) {
         m_probabilities[choice] /= total;
-        m_logProbabilities[choice] = logits[choice] - logTotal;
+        logOf(choice) = logits[choice] - logTotal;
     }
 }
 
@@ -118,15 +118,15 @@ void SubsplitNetwork::setCladeWeights(const std::function<double(CladeKey)>& wei
     std::vector<double> logSums(m_ranges.size(), logOfZero);
     std::fill_n(logSums.begin(), m_taxa, 0);
     for (const std::int32_t choice : m_order) {
-        double& logWeight = m_logProbabilities[choice] = 0;
+        double& logWeight = logOf(choice) = 0;
         for (const std::int32_t next : m_choices[choice].next) {
             logWeight += logSums[next] + std::log(weightOf(m_contextClades[next].key));
         }
         logSums[m_choices[choice].context] = logOfSum(logSums[m_choices[choice].context], logWeight);
     }
     for (const std::int32_t choice : m_order) {
-        m_logProbabilities[choice] -= logSums[m_choices[choice].context];
-        m_probabilities[choice] = std::exp(m_logProbabilities[choice]);
+        logOf(choice) -= logSums[m_choices[choice].context];
+        m_probabilities[choice] = std::exp(logOf(choice));
     }
 }
 
@@ -182,7 +182,7 @@ std::vector<NodePair> SubsplitNetwork::mode() const {
     std::vector<std::int32_t> chosen(best.size());
     for (const std::int32_t choice : m_order) {
         const auto& [context, next] = m_choices[choice];
-        if (const double value = m_logProbabilities[choice] + best[next[0]] + best[next[1]]; value > best[context]) {
+        if (const double value = logProbability(choice) + best[next[0]] + best[next[1]]; value > best[context]) {
             best[context] = value;
             chosen[context] = choice;
         }
@@ -206,7 +206,7 @@ double SubsplitNetwork::entropy() const {
     const std::vector<double> reached = contextProbabilities();
     double sum = 0;
     for (const std::int32_t choice : m_order) {
-        if (const double logShare = m_logProbabilities[choice]; logShare > logOfZero) {
+        if (const double logShare = logProbability(choice); logShare > logOfZero) {
             sum -= reached[m_choices[choice].context] * m_probabilities[choice] * logShare;
         }
     }
@@ -304,11 +304,13 @@ double sumOverRootings(const SubsplitNetwork& network, const Topology& topology,
         sum += rooting;
     }
     if (!counts.empty()) {
+        // Entries that are no choice come without pattern, and a branch for them would often be mispredicted.
+        double unused = 0;
+        const std::array<double*, 2> bases{&unused, counts.data()};
         const auto countBack = [&](int entries, double share) {
             for (; entries > 0; --entries) {
-                if (const std::int32_t choice = choices[--place]; choice >= 0) {
-                    counts[choice] += share;
-                }
+                const std::int32_t choice = choices[--place];
+                bases[static_cast<std::size_t>(choice >= 0)][std::max(choice, 0)] += share;
             }
         };
         // The weight of the rootings from which each direction leads away.

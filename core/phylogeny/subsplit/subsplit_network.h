@@ -41,9 +41,7 @@ public:
     }
 
     double probability(std::int32_t choice) const { return m_probabilities[choice]; }
-    double logProbability(std::int32_t choice) const {
-        return choice >= 0 ? m_logProbabilities[choice] : choice == noChoice ? 0 : logOfZero;
-    }
+    double logProbability(std::int32_t choice) const { return m_logProbabilities[choice - noChoice]; }
 
     /// The joins of a random tree and of the most probable one, with the root last.
     std::vector<NodePair> draw(Random& random) const;
@@ -62,6 +60,7 @@ private:
     CladeKey choiceKey(const KeyedClade& sister, const KeyedClade& first, const KeyedClade& second) const;
     std::int32_t addContext(const KeyedClade& sister, const KeyedClade& clade);
     void arrange();
+    double& logOf(std::int32_t choice) { return m_logProbabilities[choice - noChoice]; }
     std::vector<double> contextProbabilities() const;
     std::vector<NodePair> grow(const std::function<std::int32_t(std::int32_t context)>& choose) const;
 
@@ -73,7 +72,8 @@ private:
     KeyIndex m_choiceIndex;
     std::vector<Choice> m_choices;
     std::vector<double> m_probabilities;
-    std::vector<double> m_logProbabilities;
+    /// These begin with those of noChoice and KeyIndex::absent, so that a look-up has no branch.
+    std::vector<double> m_logProbabilities{0, logOfZero};
     /// The choices from small clades to large, those of one context together, and where each context's begin and end.
     std::vector<std::int32_t> m_order;
     std::vector<std::array<std::int32_t, 2>> m_ranges;

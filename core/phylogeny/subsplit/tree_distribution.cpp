@@ -15,6 +15,7 @@ constexpr double sbnAlpha = 1e-4;
 /// EM rests on a plateau for some 20 iterations before it improves, so it may not stop early.
 constexpr int fewestEmIterations = 52;
 constexpr int mostEmIterations = 1000;
+/// EM ends when the trees' mean log probability rises by less than this, times half its size where that exceeds 1.
 constexpr double emTolerance = 1e-5;
 /// The pairs of clades that CCD0 may try, which is about a minute's work.
 constexpr double mostCladePairs = 2e9;
@@ -166,21 +167,36 @@ private:
 
     void maximise(const WeightedTopologies& sample, const std::vector<std::vector<std::int32_t>>& choices,
                   const std::vector<double>& prior, const Job& job) {
+        // The blocks do not depend on the number of threads, and so neither do the sums.
+        const std::size_t blocks = std::clamp<std::size_t>(sample.size() / 250, 1, 16);
+        std::vector<std::vector<double>> counts(blocks);
+        std::vector<double> objectives(blocks);
         double before = logOfZero;
         for (int iteration = 1; iteration <= mostEmIterations; ++iteration) {
             job.report(iteration / static_cast<double>(iteration + fewestEmIterations));
-            std::vector<double> counts = prior;
-            double objective = 0;
+            parallelFor(blocks, job.quiet(), [&](std::size_t block) {
+                counts[block].assign(prior.size(), 0);
+                double sum = 0;
+                for (std::size_t index = block; index < sample.size(); index += blocks) {
+                    job.throwIfCancelled();
+                    if (const double weight = sample.weights[index]; weight > 0) {
+                        sum +=
+                            weight * sumOverRootings(m_network, sample[index], choices[index], counts[block], weight);
+                    }
+                }
+                objectives[block] = sum;
+            });
+            double objective = std::accumulate(objectives.begin(), objectives.end(), 0.0);
             for (std::int32_t choice = 0; choice < std::ssize(prior); ++choice) {
                 objective += prior[choice] > 0 ? prior[choice] * m_network.logProbability(choice) : 0;
             }
-            for (std::size_t index = 0; index < sample.size(); ++index) {
-                if (const double weight = sample.weights[index]; weight > 0) {
-                    objective += weight * sumOverRootings(m_network, sample[index], choices[index], counts, weight);
-                }
+            std::vector<double> sums = prior;
+            for (const std::vector<double>& block : counts) {
+                std::ranges::transform(sums, block, sums.begin(), std::plus());
             }
-            m_network.setCounts(counts);
-            if (iteration >= fewestEmIterations && std::abs(objective - before) < emTolerance) {
+            m_network.setCounts(sums);
+            if (iteration >= fewestEmIterations &&
+                std::abs(objective - before) < emTolerance * std::max(1.0, -objective / 2)) {
                 return;
             }
             before = objective;

@@ -58,7 +58,8 @@ public:
         }
     }
 
-    void read(const TreeFile& file, const Job& job) {
+    /// The file is one of `files`, which are taken to be alike in size.
+    void read(const TreeFile& file, std::size_t files, const Job& job) {
         const std::size_t firstRun = m_sample.runs.size();
         if (firstRun > 0 && file.hasRelativeAges() != m_sample.relativeAges && m_reading.like == nullptr) {
             throw InputError({file.name()},
@@ -74,6 +75,10 @@ public:
         for (const std::size_t index : kept.indices) {
             job.report(static_cast<double>(index) / static_cast<double>(file.size()));
             add(file, index, firstRun + file.record(index).run);
+            if (m_sample.trees.size() == 1) {
+                const auto tips = static_cast<double>(files * kept.indices.size() * m_sample.taxa.size());
+                job.foresee(m_sample.rooted ? Cost{1e-6 * tips, 80 * tips} : Cost{5e-6 * tips, 130 * tips});
+            }
         }
         const auto added = std::span(m_sample.trees).subspan(firstTree);
         if (const auto count = weighted ? countBehindWeights(added) : std::nullopt) {
@@ -214,7 +219,8 @@ TreeSample readTreeSample(const std::vector<std::filesystem::path>& files, const
     const auto count = static_cast<double>(files.size());
     double done = 0;
     for (const std::filesystem::path& file : files) {
-        reader.read(loadTreeFile(file, job.quiet()), job.part(done / count, (done + 1) / count, "Reading trees"));
+        reader.read(loadTreeFile(file, job.quiet()), files.size(),
+                    job.part(done / count, (done + 1) / count, "Reading trees"));
         ++done;
     }
     return std::move(reader).finish();

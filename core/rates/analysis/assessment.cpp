@@ -239,6 +239,11 @@ private:
 
     Answers byLikelihood(Method method, const std::vector<SetEntry>& entries, const Job& job) const {
         const std::size_t first = m_set.position() - entries.size();
+        if (first == 0) {
+            job.foresee({2e-6 * std::pow(m_model->parameterCount(), 2) * entries[0].tree.tipCount() *
+                         static_cast<double>(m_trees) *
+                         (m_settings.intervals || method == Method::Posterior ? 1 : 0.15)});
+        }
         Answers answers(entries.size());
         parallelFor(entries.size(), job, [&](std::size_t place) {
             try {

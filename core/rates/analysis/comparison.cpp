@@ -83,6 +83,49 @@ void leaveOutOversized(std::vector<Contender>& models, int tips, Warnings& warni
     }
 }
 
+/// Where neither the rates nor the sampling depend on the trait, the hidden classes can be searched on the tree alone,
+/// which is faster. The first of `starts` has the trait's best rates of change. There is no result for other models.
+std::optional<Fit> fitClassesApart(const Dataset& dataset, const Likelihood& likelihood, const Sampling& sampling,
+                                   const EstimateSettings& settings, const std::vector<std::vector<double>>& starts,
+                                   const Job& job) {
+    const Model& model = likelihood.model();
+    if (!model.info().isHiddenNull() || model.info().changesAtSplits || !model.constraints().empty() ||
+        starts.empty() || std::ranges::min(sampling.fractions) < std::ranges::max(sampling.fractions)) {
+        return std::nullopt;
+    }
+    const Model classes = makeModel(fmt::format("misse{}", model.info().hiddenClasses), {});
+    const auto copyShared = [&](const Model& from, const std::vector<double>& values, const Model& to,
+                                std::vector<double> own) {
+        for (std::size_t index = 0; index < values.size(); ++index) {
+            const std::size_t place =
+                std::ranges::find(to.quantities(), from.quantities()[index].name, &Quantity::name) -
+                to.quantities().begin();
+            if (place < own.size()) {
+                own[place] = values[index];
+            }
+        }
+        return own;
+    };
+    std::vector<std::vector<double>> points(starts.size());
+    std::ranges::transform(starts, points.begin(), [&](const std::vector<double>& start) {
+        return copyShared(model, start, classes, std::vector<double>(classes.parameterCount()));
+    });
+    const Fit apart = maximiseLikelihood({dataset.tree,
+                                          {},
+                                          classes,
+                                          {sampling.fractions[0]},
+                                          settings.conditioning(dataset.states.labels),
+                                          sampling.clades},
+                                         points, settings.seed, job);
+    points = apart.maxima();
+    for (std::vector<double>& point : points) {
+        point = copyShared(classes, point, model, starts[0]);
+    }
+    Fit fit = climbFrom(likelihood, points, job.quiet());
+    fit.startsDisagree = apart.startsDisagree;
+    return fit;
+}
+
 void testRestrictions(std::vector<ComparedModel>& models) {
     for (ComparedModel& each : models) {
         const auto whole = std::ranges::find(models, baseModelOf(each.info.name),
@@ -183,6 +226,12 @@ std::string verdictName(Comparison::Verdict verdict) {
     return std::array{"supported", "inconclusive", "no support", "untested"}[static_cast<int>(verdict)];
 }
 
+const ComparedModel* modelNamed(const Comparison& comparison, const std::string& name) {
+    const auto found =
+        std::ranges::find(comparison.models, name, [](const ComparedModel& each) { return each.info.name; });
+    return found == comparison.models.end() ? nullptr : &*found;
+}
+
 const ComparedModel* bestModel(const Comparison& comparison, bool traitDependent) {
     const auto best = std::ranges::find_if(comparison.models, [&](const ComparedModel& each) {
         return each.info.traitDependent == traitDependent && !each.isRestricted();
@@ -196,7 +245,7 @@ double traitLead(const Comparison& comparison) {
     return with != nullptr && without != nullptr ? without->aicc - with->aicc : NAN;
 }
 
-Comparison compare(const Dataset& dataset, const EstimateSettings& settings, const Job& job) {
+Comparison compare(const Dataset& dataset, const EstimateSettings& settings, const Job& job, Purpose purpose) {
     const int tips = dataset.tree.tipCount();
     std::vector<Contender> models = modelsToCompare(dataset, settings);
     const Sampling sampling = samplingOf(dataset, settings.sampling);
@@ -224,8 +273,12 @@ Comparison compare(const Dataset& dataset, const EstimateSettings& settings, con
         const Likelihood& likelihood =
             likelihoods.emplace_back(dataset.tree, dataset.states, model, sampling.fractions,
                                      settings.conditioning(dataset.states.labels), sampling.clades);
-        const Fit fit =
-            maximiseLikelihood(likelihood, starts, settings.seed, job.part(begin, done, "Fitting " + model.title()));
+        const Job fitting = job.part(begin, done, "Fitting " + model.title());
+        const ComparedModel* before = purpose.precedent != nullptr ? modelNamed(*purpose.precedent, name) : nullptr;
+        const std::optional<Fit> quick =
+            before != nullptr ? maximiseNear(likelihood, before->fit, starts, settings.seed, fitting)
+                              : fitClassesApart(dataset, likelihood, sampling, settings, starts, fitting);
+        const Fit fit = quick ? *quick : maximiseLikelihood(likelihood, starts, settings.seed, fitting);
         ModelInfo& info = comparison.models.emplace_back(comparedModel(model, fit, tips)).info;
         info.name = name;
         info.title += restrictionsInWords(name);
@@ -238,7 +291,7 @@ Comparison compare(const Dataset& dataset, const EstimateSettings& settings, con
     for (const ComparedModel& each : comparison.models) {
         fits.push_back({likelihoods[fits.size()], each.fit, each.weight});
     }
-    comparison.changes = mapTraitChanges(fits, deriveSeed(settings.seed, 3), job);
+    comparison.changes = purpose.forPool ? TraitChanges() : mapTraitChanges(fits, deriveSeed(settings.seed, 3), job);
     comparison.history = averageHistory(likelihoods, comparison.models, job.part(0.97, 1, "Finding ancestral states"));
     append(comparison.warnings, powerWarnings(dataset, &comparison.history));
     // A bound matters only in the model that wins, but a missed maximum in any model could change the ranking.
@@ -273,7 +326,7 @@ std::vector<Comparison::OtherSampling> sweepVerdict(const Dataset& dataset, cons
                                          (each.info.isHiddenNull() && each.info.hiddenClasses == 2))) {
                 const Likelihood likelihood(dataset.tree, dataset.states, modelVariant(each.info.name, dataset),
                                             sampling, settings.conditioning(dataset.states.labels));
-                each.fit = climbFrom(likelihood, each.fit.values, job.quiet());
+                each.fit = climbFrom(likelihood, {each.fit.values}, job.quiet());
                 each.aicc = aiccOf(each.fit.loglik, each.parameterCount, dataset.tree.tipCount());
                 other.models.push_back(each);
             }

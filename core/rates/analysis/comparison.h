@@ -106,10 +106,21 @@ void setWeights(std::vector<ComparedModel>& models);
 /// Returns "supported", "inconclusive", "no support" or "untested".
 std::string verdictName(Comparison::Verdict verdict);
 
+/// A tree of a pool needs no sweep and no maps of changes, and fewer draws and simulations, as the pool evens out their
+/// errors. It needs maximum likelihood in case the posterior is in doubt on other trees.
+struct Purpose {
+    bool forPool = false;
+    /// The searches begin at the maxima of this comparison, on another tree of the sample.
+    const Comparison* precedent = nullptr;
+};
+
 /// Compares the settings' models, and asks the classifier if the network is among their methods. Models with too many
 /// parameters for the tree are left out, with a warning; if all are, as on fewer than six tips, it is an InputError.
 /// So is a dataset or a model without a trait.
-Comparison compare(const Dataset& dataset, const EstimateSettings& settings, const Job& job);
+Comparison compare(const Dataset& dataset, const EstimateSettings& settings, const Job& job, Purpose purpose = {});
+
+/// Returns null if no model of that name was compared.
+const ComparedModel* modelNamed(const Comparison& comparison, const std::string& name);
 
 /// A model is clearly better than another from this lead in AICc.
 constexpr double decisiveLead = 4;

@@ -205,7 +205,7 @@ private:
             checkNetworkFit(m_result, model, prediction.values, deriveSeed(m_settings.seed, 1),
                             m_job.part(0.1, 1, "Simulating from the fit"));
         }
-        if (m_settings.checks && m_purpose == Purpose::Alone) {
+        if (m_settings.checks && !m_purpose.forPool) {
             sweepNetwork(*network);
         }
     }
@@ -353,8 +353,7 @@ private:
 
     /// Returns the posterior of the mean rates over all the models.
     Posterior average(const std::vector<WeightedFit>& models, const Job& job) {
-        AveragedRates rates =
-            averageRates(m_data.tree, models, m_purpose == Purpose::Alone ? 800 : 200, m_settings.seed, job);
+        AveragedRates rates = averageRates(m_data.tree, models, m_purpose.forPool ? 200 : 800, m_settings.seed, job);
         m_result.curves = std::move(rates.curves);
         m_result.tipRates = std::move(rates.tips);
         m_result.shifts = std::move(rates.shifts);
@@ -392,8 +391,7 @@ private:
         if (wanted(Method::Posterior)) {
             addPosterior(std::move(posterior));
         }
-        if (wanted(Method::MaximumLikelihood) || m_result.headline != Method::Posterior ||
-            m_purpose == Purpose::ForPool) {
+        if (wanted(Method::MaximumLikelihood) || m_result.headline != Method::Posterior || m_purpose.forPool) {
             std::vector<Range> profiles;
             if (!best.model().info().hidesItsRates()) {
                 profiles.resize(placeAmong(best.model().quantities(), m_result.quantities[0]));
@@ -430,19 +428,30 @@ private:
         }
         m_result.adequacy =
             checkAdequacy(m_data.tree, m_data.states, likelihood, fit.values, deriveSeed(m_settings.seed, 1),
-                          m_job.part(0.82, 0.9, "Simulating from the fit"));
+                          m_job.part(0.82, 0.9, "Simulating from the fit"), m_purpose.forPool);
         warn(adequacyWarnings(likelihood.model(), m_result.adequacy, m_result.isAveraged()));
         if (!m_sampling.clades.empty() && m_result.adequacy && m_result.adequacy->poor()) {
             m_result.notes.emplace_back("The trees that check the fit are sampled evenly, so sampling by clade may "
                                         "itself be what sets this tree apart.");
         }
-        if (m_purpose == Purpose::Alone) {
+        if (!m_purpose.forPool) {
             sweepSampling(likelihood, fit, m_job.part(0.9, 0.94, "Varying the sampling"));
         }
-        if (std::optional<Comparison>& comparison = m_result.comparison; m_purpose == Purpose::Alone && comparison) {
+        if (std::optional<Comparison>& comparison = m_result.comparison; !m_purpose.forPool && comparison) {
             comparison->sweep =
                 sweepVerdict(m_data, m_settings, *comparison, m_job.part(0.94, 1, "Varying the sampling"));
         }
+    }
+
+    /// The comparison may have searched this model already, from all but `starts`.
+    Fit maximum(const Likelihood& likelihood, const std::vector<std::vector<double>>& starts, const Job& job) const {
+        const ComparedModel* compared =
+            m_result.comparison ? modelNamed(*m_result.comparison, likelihood.model().name()) : nullptr;
+        if (compared != nullptr &&
+            (starts.empty() || climbFrom(likelihood, starts, job).loglik < compared->loglik + 1e-3)) {
+            return compared->fit;
+        }
+        return maximiseLikelihood(likelihood, starts, m_settings.seed, job);
     }
 
     void runWithLikelihood(const Model& model) {
@@ -457,8 +466,7 @@ private:
         if (isAutomatic() && hasTrait && m_result.tips >= model.parameterCount() + 2) {
             runComparison(m_job.part(0.1, 0.55, "Comparing models"));
         }
-        const Fit fit =
-            maximiseLikelihood(likelihood, starts, m_settings.seed, m_job.part(0.55, 0.6, "Maximising the likelihood"));
+        const Fit fit = maximum(likelihood, starts, m_job.part(0.55, 0.6, "Maximising the likelihood"));
         m_result.loglik = fit.loglik;
         if (m_result.network) {
             m_result.network->loglik = likelihood(starts[0]);
@@ -475,7 +483,7 @@ private:
             runPosterior(likelihood, fit, starts);
         }
         const bool shown = wanted(Method::MaximumLikelihood) || m_result.headline == Method::MaximumLikelihood;
-        const bool kept = shown || m_purpose == Purpose::ForPool;
+        const bool kept = shown || m_purpose.forPool;
         if (kept || std::ranges::any_of(m_result.quantities, &Quantity::reachesOne)) {
             const std::vector<Range> profiles =
                 profileIntervals(likelihood, fit, m_job.part(0.72, 0.82, "Profiling the likelihood"));
@@ -488,7 +496,7 @@ private:
         if (!m_result.comparison) {
             warn(powerWarnings(m_data, hasTrait ? &m_result.history.emplace(likelihood.history(fit.values)) : nullptr));
         }
-        if (hasTrait && !m_result.comparison && m_purpose == Purpose::Alone) {
+        if (hasTrait && !m_result.comparison && !m_purpose.forPool) {
             m_result.changes = mapTraitChanges({{likelihood, fit}}, deriveSeed(m_settings.seed, 3), m_job);
         }
         if (model.info().continuous) {
@@ -536,12 +544,15 @@ private:
         }
     }
 
-    void runComparison(const Job& job) { warn(m_result.comparison.emplace(compare(m_data, m_settings, job)).warnings); }
+    void runComparison(const Job& job) {
+        warn(m_result.comparison.emplace(compare(m_data, m_settings, job, m_purpose)).warnings);
+    }
 
     void runPosterior(const Likelihood& likelihood, const Fit& fit, const std::vector<std::vector<double>>& starts) {
         try {
-            Posterior posterior = samplePosterior(likelihood, fit, m_settings.seed,
-                                                  m_job.part(0.62, 0.72, "Sampling the posterior"), starts);
+            Posterior posterior =
+                samplePosterior(likelihood, fit, m_settings.seed, m_job.part(0.62, 0.72, "Sampling the posterior"),
+                                starts, m_purpose.forPool ? 400 : 1000);
             posterior.marginals = forEachQuantity(likelihood.model(), posterior.marginals, m_ownMeans);
             addPosterior(std::move(posterior));
         } catch (const InputError& error) {
@@ -571,9 +582,11 @@ private:
             const bool given = factors[index] == 1;
             const Likelihood other = given ? likelihood : likelihoodAt(likelihood.model(), factors[index]);
             const Fit refit = given ? fit
-                              : likelihood.model().info().hidesItsRates()
-                                  ? climbFrom(other, fit.values, job.quiet())
-                                  : maximiseLikelihood(other, {fit.values}, m_settings.seed, job.quiet());
+                                    : climbFrom(other,
+                                                likelihood.model().info().hidesItsRates()
+                                                    ? std::vector<std::vector<double>>{fit.values}
+                                                    : fit.maxima(),
+                                                job.quiet());
             m_result.sweep[index] = {other.scale().pooledSampling, given, reportAt(other, refit.values)};
         });
     }
@@ -633,7 +646,7 @@ EstimateResult estimate(const Dataset& dataset, const EstimateSettings& settings
 
 void checkSettings(const Dataset& dataset, const EstimateSettings& settings) {
     const Job job;
-    const Estimation checked(dataset, settings, job, Purpose::Alone);
+    const Estimation checked(dataset, settings, job, {});
 }
 
 } // namespace ramify

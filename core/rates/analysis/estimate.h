@@ -135,11 +135,7 @@ struct EstimateResult {
                   leadOverTime, curves, tipRates, shifts, congruence, changes, traitCurve, scenario)
 };
 
-/// A tree of a pool needs no sweep, but it needs maximum likelihood in case the posterior is in doubt on others.
-enum class Purpose { Alone, ForPool };
-
-EstimateResult estimate(const Dataset& dataset, const EstimateSettings& settings, const Job& job,
-                        Purpose purpose = Purpose::Alone);
+EstimateResult estimate(const Dataset& dataset, const EstimateSettings& settings, const Job& job, Purpose purpose = {});
 
 /// Settings that cannot hold for the data are an InputError. This takes no time.
 void checkSettings(const Dataset& dataset, const EstimateSettings& settings);

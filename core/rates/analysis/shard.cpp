@@ -10,6 +10,7 @@
 #include "io/remedies.h"
 #include "rates/analysis/answer.h"
 #include "rates/analysis/networks.h"
+#include "rates/analysis/rates_cost.h"
 #include "rates/analysis/verdict.h"
 
 #include <atomic>
@@ -208,6 +209,32 @@ public:
         return dataset;
     }
 
+    /// The last part stands for all, as the first may be burn-in.
+    Cost costOf(const std::vector<RatesPart>& parts) const {
+        try {
+            const Dataset last = datasetOf(m_rates.parts.back());
+            return expectedCost(m_request, last.tree.tipCount(), last.states, parts.size());
+        } catch (const InputError&) {
+            return {};
+        }
+    }
+
+    /// The trees of a sample are much alike, so the searches on all begin where a full one on the first has ended.
+    std::optional<Comparison> precedent(const Job& job) const {
+        EstimateSettings settings = m_request.settings;
+        if (!m_sample || !m_sample->first.states.hasTrait() || !settings.model.empty() ||
+            !settings.constraints.empty()) {
+            return std::nullopt;
+        }
+        settings.comparisonOnly = true;
+        settings.methods = {Method::MaximumLikelihood};
+        try {
+            return estimate(m_sample->first, settings, job, {.forPool = true}).comparison;
+        } catch (const InputError&) {
+            return std::nullopt;
+        }
+    }
+
 private:
     void listTraits(const std::vector<std::size_t>& trees) {
         static constexpr WarningKind manyTraits{
@@ -308,7 +335,9 @@ Shard analyseShard(const RatesRequest& request, const std::optional<ShardPlace>&
         if (place) {
             throw UsageError("--shard is for several trees or traits");
         }
-        parts[0].result = estimate(plan.datasetOf(parts[0]), request.settings, job.part(0.02, 1, "Estimating"));
+        const Dataset dataset = plan.datasetOf(parts[0]);
+        job.foresee(expectedCost(request, dataset.tree.tipCount(), dataset.states, 1));
+        parts[0].result = estimate(dataset, request.settings, job.part(0.02, 1, "Estimating"));
         return shard;
     }
     shard.identity = identityOf(request, plan.series());
@@ -324,10 +353,14 @@ Shard analyseShard(const RatesRequest& request, const std::optional<ShardPlace>&
             joinShards(progress, shard, stem);
         }
     }
+    job.foresee(plan.costOf(parts));
     const char* noun = scope == Scope::EachTrait ? "trait" : "tree";
     std::atomic<std::size_t> resumed = 0;
-    // Every part has the same seed, so its result is what it gives when analysed alone.
-    parallelFor(parts.size(), job.part(0.02, 1, "Analysing " + counted(parts.size(), noun)), [&](std::size_t turn) {
+    const std::optional<Comparison> precedent =
+        plan.precedent(job.part(0.02, 0.04, "Comparing models on the first tree"));
+    const Purpose purpose{scope == Scope::Sample, precedent ? &*precedent : nullptr};
+    // Every part has the same seed and the same precedent, so its result is the same in any shard.
+    parallelFor(parts.size(), job.part(0.04, 1, "Analysing " + counted(parts.size(), noun)), [&](std::size_t turn) {
         RatesPart& part = parts[turn];
         const std::filesystem::path file = progress.saved / fmt::format("{}-{}.json", noun, part.index + 1);
         if (std::error_code absent;
@@ -336,8 +369,7 @@ Shard analyseShard(const RatesRequest& request, const std::optional<ShardPlace>&
             return;
         }
         try {
-            keepSummary(part.result.emplace(estimate(plan.datasetOf(part), request.settings, job.quiet(),
-                                                     scope == Scope::Sample ? Purpose::ForPool : Purpose::Alone)),
+            keepSummary(part.result.emplace(estimate(plan.datasetOf(part), request.settings, job.quiet(), purpose)),
                         scope, part.index == plan.frame().parts[0].index);
         } catch (const InputError& error) {
             // A failure may have been the machine's, so it is not saved.

@@ -10,6 +10,10 @@ namespace ramify {
 void writeSimulatedSet(const Design& design, std::size_t count, std::uint64_t seed, const std::filesystem::path& set,
                        const Job& job) {
     validateDesign(design);
+    // The time goes with the number of living species, which is on average this.
+    const auto [least, most] = design.sampling;
+    const double species = design.tips.at(0.5) * (most > least ? std::log(most / least) / (most - least) : 1 / most);
+    job.foresee({3e-7 * species * static_cast<double>(count)});
     std::vector<std::string> columns;
     for (const Quantity& quantity : design.model.quantities()) {
         columns.push_back(quantity.name);
@@ -20,11 +24,9 @@ void writeSimulatedSet(const Design& design, std::size_t count, std::uint64_t se
     for (std::size_t first = 0; first < count; first += blockSize) {
         const std::size_t end = std::min(count, first + blockSize);
         const auto done = [&](std::size_t trees) { return static_cast<double>(trees) / static_cast<double>(count); };
-        for (const SetEntry& entry : simulateDesign(design, end - first, deriveSeed(seed, first),
-                                                    job.part(done(first), done(end), "Simulating"))) {
-            job.throwIfCancelled();
-            writer.add(entry);
-        }
+        writer.add(simulateDesign(design, end - first, deriveSeed(seed, first),
+                                  job.part(done(first), done(end), "Simulating")),
+                   job.quiet());
     }
     writer.commit();
 }

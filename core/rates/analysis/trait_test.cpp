@@ -110,19 +110,22 @@ std::vector<int> replicatedStates(const DatedTree& tree, const TipStates& trait)
 /// and, with `matchShares`, in their shares. They are uncertain at the same tips as it is.
 std::vector<Tips> traitsLike(const DatedTree& tree, const TipStates& trait, const std::vector<NeutralRates>& draws,
                              std::span<const double> weights, bool matchShares, std::uint64_t seed, const Job& job) {
-    constexpr std::size_t perRound = 4000;
     // A large tree settles for a looser match, as each simulation costs more.
-    const std::size_t mostRounds = std::clamp(16000 / tree.tipCount(), 2, 8);
+    const std::size_t most = std::clamp(64'000'000 / tree.tipCount(), 2000, 32'000);
     const std::vector<double> shares = sharesOf(trait.tips, trait.stateCount());
     const double changes = fewestChanges(tree, trait.tips);
     const auto distanceOf = [&](const Tips& tips) {
-        const std::vector<double> own = sharesOf(tips, trait.stateCount());
+        const std::vector<double> own = matchShares ? sharesOf(tips, trait.stateCount()) : std::vector<double>();
         double distance = std::abs(fewestChanges(tree, tips) - changes) / (1 + 0.1 * changes);
-        for (std::size_t state = 0; matchShares && state < own.size(); ++state) {
+        for (std::size_t state = 0; state < own.size(); ++state) {
             distance = std::max(distance, std::abs(own[state] - shares[state]) / std::min(0.05, 0.4 * shares[state]));
         }
         return std::max(1.0, distance);
     };
+    std::vector<std::size_t> uncertain;
+    for (std::size_t tip = 0; tip < trait.tips.size(); ++tip) {
+        uncertain.insert(uncertain.end(), knownState(trait.tips[tip]) < 0 ? 1 : 0, tip);
+    }
     // A trait is kept as the place of its random stream, and simulated again if it is among the nearest.
     std::vector<std::pair<double, std::size_t>> found;
     std::vector<Tips> traits(neutralTraits);
@@ -130,32 +133,38 @@ std::vector<Tips> traitsLike(const DatedTree& tree, const TipStates& trait, cons
         parallelFor(draws.size(), job.quiet(), [&](std::size_t draw) {
             NeutralTrait process(tree, shares);
             process.setRates(draws[draw]);
-            process.prune(trait.tips, weights);
-            const std::vector<double> root = matchShares ? process.rootWeights() : std::vector(2 * shares.size(), 1.0);
-            process.prune(Tips(trait.tips.size(), trait.anyState()), weights);
+            std::vector root(2 * shares.size(), 1.0);
+            if (matchShares) {
+                process.prune(trait.tips, weights);
+                root = process.rootWeights();
+            }
+            process.condition(weights);
             use(draw, [&](std::size_t place) {
+                job.throwIfCancelled();
                 Random random(seed, place);
                 Tips tips = process.simulate(root, random);
-                std::ranges::transform(tips, trait.tips, tips.begin(), [](StateSet own, StateSet real) {
-                    return own | (std::has_single_bit(real) ? 0 : real);
-                });
+                for (const std::size_t tip : uncertain) {
+                    tips[tip] |= trait.tips[tip];
+                }
                 return tips;
             });
         });
     };
-    while (found.size() < mostRounds * perRound && (found.empty() || found[neutralTraits - 1].first > 1)) {
+    for (std::size_t matches = 0; found.size() < most && matches < neutralTraits;) {
         const std::size_t first = found.size();
-        found.resize(first + perRound);
+        const std::size_t needed = first == 0 ? 2 * neutralTraits : first * (neutralTraits + 50) / (matches + 1);
+        found.resize(std::min(most, (needed / draws.size() + 1) * draws.size()));
         forEachDraw([&](std::size_t draw, const auto& simulate) {
             for (std::size_t place = first + draw; place < found.size(); place += draws.size()) {
                 found[place] = {distanceOf(simulate(place)), place};
             }
         });
-        std::ranges::sort(found);
+        matches = std::ranges::count(found, 1.0, [](const auto& each) { return each.first; });
     }
+    std::ranges::partial_sort(found, found.begin() + neutralTraits);
     forEachDraw([&](std::size_t draw, const auto& simulate) {
         for (std::size_t rank = 0; rank < neutralTraits; ++rank) {
-            if (found[rank].second % perRound % draws.size() == draw) {
+            if (found[rank].second % draws.size() == draw) {
                 traits[rank] = simulate(found[rank].second);
             }
         }
@@ -256,19 +265,26 @@ TraitTest testTrait(const DatedTree& tree, const TipStates& trait, const std::ve
 
     NeutralTrait process(tree, sharesOf(trait.tips, trait.stateCount()));
     process.setRates(draws[0]);
-    const auto tallyOf = [&](const Tips& tips) {
-        process.prune(tips, weights);
-        return splitting.tally(process.marginals());
+    const auto tallyOf = [&](NeutralTrait& own, const Tips& tips) {
+        own.prune(tips, weights);
+        return splitting.tally(own.marginals());
     };
     const std::vector<int> tested = replicatedStates(tree, trait);
-    const Tally observed = tallyOf(trait.tips);
+    const Tally observed = tallyOf(process, trait.tips);
     test.state = std::ranges::max(tested.empty() ? std::vector{trait.stateCount() - 1} : tested, {},
                                   [&](int state) { return observed.scoreOf({state}); });
     double squares = 0;
     double asStrong = 1;
-    for (const Tips& tips : neutrals) {
-        job.throwIfCancelled();
-        const Tally tally = tallyOf(tips);
+    constexpr std::size_t shares = 21;
+    std::vector<Tally> tallies(neutrals.size());
+    parallelFor(shares, job.quiet(), [&](std::size_t share) {
+        NeutralTrait own = process;
+        for (std::size_t index = share; index < tallies.size(); index += shares) {
+            job.throwIfCancelled();
+            tallies[index] = tallyOf(own, neutrals[index]);
+        }
+    });
+    for (const Tally& tally : tallies) {
         squares += std::pow(tally.excessOf(test.state), 2);
         asStrong += tally.scoreOf(tested) >= observed.scoreOf(tested) * (1 - 1e-9) ? 1 : 0;
     }

@@ -53,7 +53,7 @@ public:
                 const Likelihood& likelihood = likelihoods[all[place]];
                 fits[place] = all[place] == source
                                   ? models[source].fit
-                                  : climbFrom(likelihood, startsFrom(source, likelihood)[0], job.quiet());
+                                  : climbFrom(likelihood, {startsFrom(source, likelihood)[0]}, job.quiet());
             });
             for (std::size_t place = 0; place < all.size(); ++place) {
                 if (const std::size_t index = all[place]; fits[place].loglik > models[index].loglik + 0.02) {

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "numeric/statistics.h"
 
+#include <numbers>
 #include <set>
 
 namespace ramify {
@@ -198,6 +199,43 @@ public:
         const double squares = std::accumulate(point.begin(), point.begin() + m_freeSpeciations, 0.0, addSquare) +
                                std::accumulate(m_fixedLogs.begin(), m_fixedLogs.end(), 0.0, addSquare);
         return logNormalDensity(point.subspan(m_freeSpeciations)) - squares / (2 * speciationSpread * speciationSpread);
+    }
+
+    std::vector<double> gradientAt(std::span<const double> point, std::span<const double> values,
+                                   std::span<const double> byValue) const override {
+        const Rates& process = processOf(values);
+        std::vector<double> gradient(m_axes.size());
+        // The other rates are multiples of a speciation rate or of the mean, and so move with its logarithm.
+        std::vector<double> byLog(m_axes.size());
+        double byMean = 0;
+        for (std::size_t axis = m_freeSpeciations; axis < m_axes.size(); ++axis) {
+            const Axis& each = m_axes[axis];
+            const double slope = byValue[each.parameter];
+            gradient[axis] = -point[axis];
+            if (each.kind == Kind::Transition) {
+                gradient[axis] += changeSpread * slope * values[each.parameter];
+                byMean += slope * values[each.parameter];
+                continue;
+            }
+            gradient[axis] += slope * upperEnd(each, process) * std::exp(-point[axis] * point[axis] / 2) /
+                              std::sqrt(2 * std::numbers::pi);
+            if (each.kind == Kind::Extinction) {
+                const int fastest =
+                    std::ranges::max(each.regimes, {}, [&](int state) { return process.speciation[state]; });
+                const int parameter = m_regimes.speciation[fastest];
+                if (const int free = parameter < 0 ? -1 : m_model.freeIndex(parameter); free >= 0) {
+                    byLog[free] += slope * values[each.parameter];
+                }
+            }
+        }
+        const double mean = meanLog(point);
+        for (std::size_t axis = 0; axis < m_freeSpeciations; ++axis) {
+            const int free = m_axes[axis].parameter;
+            gradient[axis] = byValue[free] * values[free] + byLog[free] +
+                             byMean / static_cast<double>(m_freeSpeciations + m_fixedLogs.size()) -
+                             (point[axis] - mean) / (speciationSpread * speciationSpread);
+        }
+        return gradient;
     }
 
     std::vector<double> draw(Random& random) const override {

@@ -170,6 +170,30 @@ void RegimeModel::fillRates(const Model& model, std::span<const double> values, 
     });
 }
 
+void RegimeModel::addSlopes(const Model& model, const Rates& rates, const Rates& slopes, int stride,
+                            std::span<double> gradient) const {
+    const bool byFraction = extinction[0] >= 0 && !parameters[extinction[0]].isRate();
+    const auto add = [&](int parameter, double slope) {
+        if (const int free = parameter < 0 ? -1 : model.freeIndex(parameter); free >= 0) {
+            gradient[free] += slope;
+        }
+    };
+    for (int state = 0; state < slopes.stateCount(); ++state) {
+        const int regime = state * stride;
+        const double byExtinction = slopes.extinction[state];
+        add(speciation[regime],
+            slopes.speciation[state] +
+                (byFraction ? byExtinction * rates.extinction[state] / rates.speciation[state] : 0));
+        add(extinction[regime], byExtinction * (byFraction ? rates.speciation[state] : 1));
+        for (int next = 0; next < slopes.stateCount(); ++next) {
+            add(transitions[regime * regimeCount() + next * stride], slopes.transition(state, next));
+        }
+    }
+    for (std::size_t split = 0; split < slopes.splits.size(); ++split) {
+        add(splits[split].parameter, slopes.splits[split].rate);
+    }
+}
+
 RegimeModel::UsualChange RegimeModel::usualChange(const Quantity& parameter) const {
     return leadsBetweenClasses(parameter) ? UsualChange{"A rate of change between hidden classes", 0.01}
                                           : UsualChange{"A rate of change between states", 0.03};

@@ -18,6 +18,10 @@ public:
 
     int regimeCount() const { return static_cast<int>(speciation.size()); }
     void fillRates(const Model& model, std::span<const double> values, Rates& rates) const;
+    /// Adds the derivatives by a process's rates to those by the free parameters that set them. With a `stride`, the
+    /// process has only the regimes that are so far apart.
+    void addSlopes(const Model& model, const Rates& rates, const Rates& slopes, int stride,
+                   std::span<double> gradient) const;
     /// The result is valid until this thread's next call.
     const Rates& ratesAt(const Model& model, std::span<const double> values) const;
     /// Rates without any speciation are an InputError.

@@ -1,9 +1,11 @@
 #include "rates/families/state_model.h"
 #include "rates/process/class_kernel.h"
+#include "rates/process/kernel.h"
 #include "rates/process/pruning.h"
 #include "rates/process/reconstructed.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace ramify {
 namespace {
@@ -21,6 +23,19 @@ void restrictTo(const Rates& process, int count, int stride, Rates& part) {
             part.transitions.push_back(process.transition(state * stride, next * stride));
         }
     }
+}
+
+/// The number of slices in a sweep rises about in step with this rate.
+double paceOf(const Rates& process, double sampling) {
+    double pace = 0;
+    for (int state = 0; state < process.stateCount(); ++state) {
+        const auto row = process.transitions.begin() + state * process.stateCount();
+        const double speciation = process.speciation[state];
+        pace = std::max(
+            pace, std::accumulate(row, row + process.stateCount(),
+                                  std::abs(speciation - process.extinction[state]) + 0.2 * sampling * speciation));
+    }
+    return pace;
 }
 
 class StateLikelihood final : public TreeLikelihood {
@@ -52,22 +67,18 @@ public:
     }
 
     void addTo(std::span<double> logliks, std::span<const std::vector<double>> points) const override {
-        thread_local std::vector<Rates> reused;
-        reused.resize(std::max(reused.size(), 2 * points.size()));
-        const std::span processes(reused.data(), points.size());
-        for (std::size_t point = 0; point < points.size(); ++point) {
-            Rates& process = processes[point];
-            m_regimes.fillRates(m_model, points[point], process);
-            if (logliks[point] == -HUGE_VAL || std::ranges::max(process.speciation) == 0) {
-                logliks[point] = -HUGE_VAL;
-            } else if (!m_pruning) {
-                logliks[point] += m_birthDeath(process.speciation[0], process.extinction[0]);
-            }
-        }
-        if (m_factors) {
-            addFactors(logliks, processes, std::span(reused).subspan(points.size(), points.size()));
-        } else if (m_pruning) {
-            m_pruning->addTo(logliks, processes);
+        evaluate(logliks, points, {}, Precision::Fine);
+    }
+
+    int slopeWidth() const override { return m_pruning ? kernel::laneCount() : 0; }
+
+    void addSlopesTo(std::span<Slope> slopes, std::span<const std::vector<double>> points,
+                     Precision precision) const override {
+        std::vector<double> logliks(slopes.size());
+        std::ranges::transform(slopes, logliks.begin(), &Slope::value);
+        evaluate(logliks, points, slopes, precision);
+        for (std::size_t point = 0; point < slopes.size(); ++point) {
+            slopes[point].value = logliks[point];
         }
     }
 
@@ -155,18 +166,55 @@ private:
         return {m_regimes.ratesAt(m_model, values), {}, m_sampling, m_scale.crownAge};
     }
 
-    void addFactors(std::span<double> logliks, std::span<const Rates> processes, std::span<Rates> parts) const {
-        for (std::size_t point = 0; point < processes.size(); ++point) {
+    /// `slopes` may be empty.
+    void evaluate(std::span<double> logliks, std::span<const std::vector<double>> points, std::span<Slope> slopes,
+                  Precision precision) const {
+        const std::size_t count = points.size();
+        thread_local std::vector<Rates> reused;
+        reused.resize(std::max(reused.size(), 3 * count));
+        const std::span processes(reused.data(), count);
+        const std::span parts(reused.data() + count, count);
+        const std::span byRate(reused.data() + 2 * count, slopes.size());
+        for (std::size_t point = 0; point < count; ++point) {
+            Rates& process = processes[point];
+            m_regimes.fillRates(m_model, points[point], process);
+            if (logliks[point] == -HUGE_VAL || std::ranges::max(process.speciation) == 0) {
+                logliks[point] = -HUGE_VAL;
+            } else if (!m_pruning) {
+                logliks[point] += m_birthDeath(process.speciation[0], process.extinction[0]);
+            } else if (!slopes.empty()) {
+                slopes[point].effort = paceOf(process, m_scale.pooledSampling);
+            }
+        }
+        const auto addSlopes = [&](std::span<const Rates> rates, int stride) {
+            for (std::size_t point = 0; point < slopes.size(); ++point) {
+                m_regimes.addSlopes(m_model, rates[point], byRate[point], stride, slopes[point].gradient);
+            }
+        };
+        if (!m_factors) {
+            if (m_pruning) {
+                m_pruning->addTo(logliks, processes, byRate, precision);
+                addSlopes(processes, 1);
+            }
+            return;
+        }
+        for (std::size_t point = 0; point < count; ++point) {
             restrictTo(processes[point], m_model.info().hiddenClasses, m_regimes.observedStates, parts[point]);
         }
-        m_factors->classes.addTo(logliks, parts);
-        for (std::size_t point = 0; point < processes.size(); ++point) {
+        m_factors->classes.addTo(logliks, parts, byRate, precision);
+        addSlopes(parts, m_regimes.observedStates);
+        for (std::size_t point = 0; point < count; ++point) {
             restrictTo(processes[point], m_regimes.observedStates, 1, parts[point]);
             std::ranges::fill(parts[point].speciation, 1 / m_scale.crownAge);
             std::ranges::fill(parts[point].extinction, 0);
             logliks[point] -= m_factors->pureBirth;
         }
-        m_factors->trait.addTo(logliks, parts);
+        m_factors->trait.addTo(logliks, parts, byRate, precision);
+        for (Rates& each : byRate) {
+            std::ranges::fill(each.speciation, 0);
+            std::ranges::fill(each.extinction, 0);
+        }
+        addSlopes(parts, 1);
     }
 
     const RegimeModel& m_regimes;

@@ -166,12 +166,14 @@ bool Adequacy::poor() const {
 }
 
 std::optional<Adequacy> checkAdequacy(const DatedTree& tree, const TipStates& states, const Likelihood& likelihood,
-                                      std::span<const double> values, std::uint64_t seed, const Job& job) {
-    return checkAdequacy(tree, states, likelihood.model(), likelihood.simulator(values), seed, job);
+                                      std::span<const double> values, std::uint64_t seed, const Job& job,
+                                      bool untilPassed) {
+    return checkAdequacy(tree, states, likelihood.model(), likelihood.simulator(values), seed, job, untilPassed);
 }
 
 std::optional<Adequacy> checkAdequacy(const DatedTree& tree, const TipStates& states, const Model& model,
-                                      const Simulator& simulator, std::uint64_t seed, const Job& job) {
+                                      const Simulator& simulator, std::uint64_t seed, const Job& job,
+                                      bool untilPassed) {
     const TipStates trait = model.info().usesTrait() ? states : TipStates();
     const double diffusion = trait.isMeasured() ? fitBrownian(tree, trait).perLength : 0;
     const std::vector<int> levels = levelsOf(tree.tipCount());
@@ -191,13 +193,27 @@ std::optional<Adequacy> checkAdequacy(const DatedTree& tree, const TipStates& st
         std::ptrdiff_t{pilotSimulations / 2}) {
         return std::nullopt;
     }
-    parallelFor(adequacySimulations - pilotSimulations, job,
-                [&](std::size_t index) { simulate(pilotSimulations + index); });
-    std::erase_if(simulations, failed);
-    if (simulations.size() < fewestSimulations) {
-        return std::nullopt;
+    const TreeMeasures observed = measureTree(tree, trait, diffusion, levels);
+    for (std::size_t done = pilotSimulations;;) {
+        const std::size_t next =
+            untilPassed ? std::min(adequacySimulations, done + done / 2 + 12) : adequacySimulations;
+        parallelFor(next - done, job, [&](std::size_t index) { simulate(done + index); });
+        done = next;
+        std::vector<TreeMeasures> made;
+        std::remove_copy_if(simulations.begin(), simulations.end(), std::back_inserter(made), failed);
+        const bool enough = made.size() * adequacySimulations >= fewestSimulations * done;
+        if (done == adequacySimulations) {
+            return enough ? std::optional(compareMeasures(observed, made, levels)) : std::nullopt;
+        }
+        // More simulations cannot lower a p-value below that which counts them all as less extreme.
+        const Adequacy adequacy = compareMeasures(observed, made, levels);
+        const double least = familyError / static_cast<double>(adequacy.statistics.size()) * (adequacySimulations + 1) /
+                             (adequacy.simulations + 1);
+        if (enough && std::ranges::all_of(adequacy.statistics,
+                                          [&](const AdequacyStatistic& each) { return each.pValue > least; })) {
+            return adequacy;
+        }
     }
-    return compareMeasures(measureTree(tree, trait, diffusion, levels), simulations, levels);
 }
 
 } // namespace ramify

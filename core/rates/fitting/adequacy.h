@@ -45,11 +45,14 @@ struct Adequacy {
 };
 
 /// The tree and states are those of the likelihood, whose simulator is used. The result is empty where the fitted
-/// process too seldom makes a tree of this size and age.
+/// process too seldom makes a tree of this size and age. With `untilPassed`, it stops as soon as no statistic could
+/// reject.
 std::optional<Adequacy> checkAdequacy(const DatedTree& tree, const TipStates& states, const Likelihood& likelihood,
-                                      std::span<const double> values, std::uint64_t seed, const Job& job);
+                                      std::span<const double> values, std::uint64_t seed, const Job& job,
+                                      bool untilPassed = false);
 /// Does the same for any simulator of the model whose trees have the crown age of this one.
 std::optional<Adequacy> checkAdequacy(const DatedTree& tree, const TipStates& states, const Model& model,
-                                      const Simulator& simulator, std::uint64_t seed, const Job& job);
+                                      const Simulator& simulator, std::uint64_t seed, const Job& job,
+                                      bool untilPassed = false);
 
 } // namespace ramify

@@ -1,14 +1,19 @@
 #include "rates/fitting/fit.h"
 
 #include "base/error.h"
-#include "base/parallel.h"
+#include "numeric/lockstep.h"
 #include "rates/fitting/search_space.h"
+
+#include <ranges>
 
 namespace ramify {
 namespace {
 
 /// Two searches that end this close in log-likelihood have found the same maximum, for every purpose.
 constexpr double sameLoglik = 0.02;
+
+/// With exact gradients, at least this many searches take no longer than one on most processors.
+constexpr int atOnce = 4;
 
 class MultiStart {
 public:
@@ -24,7 +29,8 @@ public:
             starts.push_back(plan.drawNear(extra, m_random));
         }
         for (int round = 0; round < effort.leastRounds || (round < effort.mostRounds && !settled()); ++round) {
-            for (int start = 0; start < effort.startsPerRound; ++start) {
+            for (int start = 0;
+                 start < effort.startsPerRound || (m_space.rough().slopesAt && starts.size() % atOnce != 0); ++start) {
                 const bool fromBest = round > 0 && start % 3 == 0;
                 starts.push_back(fromBest ? plan.redrawPart(m_space.valuesOf(m_optima[0].point), m_random)
                                           : plan.drawStart(m_random));
@@ -41,8 +47,13 @@ public:
         return result();
     }
 
-    Fit runFrom(const std::vector<double>& start, const Job& job) {
-        searchFrom({start}, job);
+    /// One round of searches goes from these starts, and from random ones until there are `count`.
+    Fit runFrom(std::vector<std::vector<double>> starts, std::size_t count, const Job& job) {
+        while (starts.size() < count) {
+            const SearchPlan& plan = m_space.plan();
+            starts.push_back(starts.size() % 2 == 0 ? plan.drawStart(m_random) : plan.redrawPart(starts[0], m_random));
+        }
+        searchFrom(starts, job);
         Fit fit = result();
         fit.startsDisagree = false;
         return fit;
@@ -50,22 +61,11 @@ public:
 
 private:
     void searchFrom(const std::vector<std::vector<double>>& starts, const Job& job) {
-        const Objective& objective = m_space.objective();
-        const std::size_t first = m_optima.size();
-        m_optima.resize(first + starts.size());
-        parallelFor(starts.size(), job, [&](std::size_t start) {
-            m_optima[first + start] = maximise(objective, m_space.pointOf(starts[start]), {}, 1e-4, job);
-        });
-        std::ranges::stable_sort(m_optima, std::greater(), &Optimum::value);
-        // The exact Hessian finds what is left along ridges that the quasi-Newton estimate takes for steep.
+        append(m_optima, inLockstep(m_space.rough(), starts.size(), job, [&](std::size_t start, Probe& probe) {
+                   return climb(probe, {m_space.pointOf(starts[start]), 0, {}}, 1e-4);
+               }));
+        polish(job.quiet());
         Optimum& best = m_optima[0];
-        for (int pass = 0; pass < 5 && std::isfinite(best.value); ++pass) {
-            const double before = best.value;
-            best = maximise(objective, best.point, hessianAt(objective, best.point, 1e-3), 1e-8, job);
-            if (best.value < before + 1e-3) {
-                break;
-            }
-        }
         // A search stalls on a kink, but can follow one that is a side of its box.
         for (const Objective& part : m_space.smoothPartsNear(best.point)) {
             Point start = best.point;
@@ -73,6 +73,34 @@ private:
                                    [](double place, Range box) { return std::clamp(place, box.low, box.high); });
             best = std::ranges::max(best, maximise(part, start, {}, 1e-6, job), {}, &Optimum::value);
         }
+    }
+
+    /// The exact Hessian finds what is left along ridges that the quasi-Newton estimate takes for steep. Several of the
+    /// best optima are polished in the time of one. A polished one has no Hessian.
+    void polish(const Job& job) {
+        const Objective& objective = m_space.objective();
+        std::ranges::stable_sort(m_optima, std::greater(), &Optimum::value);
+        std::vector<Optimum*> rising;
+        for (Optimum& optimum : m_optima | std::views::take(objective.slopesAt ? atOnce : 1)) {
+            if (!optimum.hessian.empty() && std::isfinite(optimum.value) &&
+                (rising.empty() || optimum.value < rising.back()->value - roughError)) {
+                rising.push_back(&optimum);
+            }
+        }
+        for (int pass = 0; pass < 5 && !rising.empty(); ++pass) {
+            std::vector<Optimum> climbed =
+                inLockstep(objective, rising.size(), job, [&](std::size_t index, Probe& probe) {
+                    const Point& point = rising[index]->point;
+                    return climb(probe, {point, 0, hessianAt(objective, point, 1e-3, job)}, index == 0 ? 1e-8 : 1e-4);
+                });
+            for (std::size_t index = 0; index < rising.size(); ++index) {
+                const bool rose = climbed[index].value >= rising[index]->value + 1e-3;
+                *rising[index] = {std::move(climbed[index].point), climbed[index].value, {}};
+                rising[index] = rose ? rising[index] : nullptr;
+            }
+            std::erase(rising, nullptr);
+        }
+        std::ranges::stable_sort(m_optima, std::greater(), &Optimum::value);
     }
 
     std::ptrdiff_t agreeing() const {
@@ -125,8 +153,19 @@ Fit maximiseLikelihood(const Likelihood& likelihood, const std::vector<std::vect
     return MultiStart(likelihood, seed).run(extraStarts, job);
 }
 
-Fit climbFrom(const Likelihood& likelihood, const std::vector<double>& start, const Job& job) {
-    return MultiStart(likelihood, 0).runFrom(start, job);
+Fit climbFrom(const Likelihood& likelihood, const std::vector<std::vector<double>>& starts, const Job& job) {
+    return MultiStart(likelihood, 0).runFrom(starts, 0, job);
+}
+
+Fit maximiseNear(const Likelihood& likelihood, const Fit& like, const std::vector<std::vector<double>>& extraStarts,
+                 std::uint64_t seed, const Job& job) {
+
+    std::vector<std::vector<double>> starts = like.maxima();
+    append(starts, extraStarts);
+    Fit fit = MultiStart(likelihood, seed)
+                  .runFrom(starts, likelihood.model().info().hiddenClasses > 1 ? 2 * atOnce : atOnce, job);
+    fit.startsDisagree = like.startsDisagree;
+    return std::isfinite(fit.loglik) ? fit : maximiseLikelihood(likelihood, extraStarts, seed, job);
 }
 
 } // namespace ramify

@@ -18,6 +18,13 @@ struct Fit {
     /// This says for each free parameter whether the bound that it ended at is the upper one.
     std::vector<bool> atUpperLimit{};
 
+    /// Returns the values at this maximum and at the others.
+    std::vector<std::vector<double>> maxima() const {
+        std::vector<std::vector<double>> all{values};
+        append(all, otherMaxima);
+        return all;
+    }
+
     RAMIFY_FIELDS(values, loglik, atBound, startsDisagree, otherMaxima, atUpperLimit)
 };
 
@@ -26,8 +33,12 @@ struct Fit {
 Fit maximiseLikelihood(const Likelihood& likelihood, const std::vector<std::vector<double>>& extraStarts,
                        std::uint64_t seed, const Job& job);
 
-/// Searches from one start only. The log-likelihood is minus infinity if the data are impossible there.
-Fit climbFrom(const Likelihood& likelihood, const std::vector<double>& start, const Job& job);
+/// Searches from these starts only. The log-likelihood is minus infinity if the data are impossible there.
+Fit climbFrom(const Likelihood& likelihood, const std::vector<std::vector<double>>& starts, const Job& job);
+
+/// Searches from the maxima of a fit to much the same data, from `extraStarts`, and from a few starts of its own.
+Fit maximiseNear(const Likelihood& likelihood, const Fit& like, const std::vector<std::vector<double>>& extraStarts,
+                 std::uint64_t seed, const Job& job);
 
 /// Returns the 95% profile interval of each quantity of the likelihood's model. An end that the data do not bound is
 /// the end of the quantity's domain, which may be infinite. Those before the quantity `first` are left out.
@@ -53,7 +64,7 @@ struct Posterior {
 /// from the fit's maxima and from each of `extraStarts`, such as a network's estimate. Fewer than three tips, or fixed
 /// rates at which no clade grows, are an InputError.
 Posterior samplePosterior(const Likelihood& likelihood, const Fit& fit, std::uint64_t seed, const Job& job,
-                          const std::vector<std::vector<double>>& extraStarts = {});
+                          const std::vector<std::vector<double>>& extraStarts = {}, double wantedSize = 1000);
 
 /// Returns `count` equally weighted draws of the free parameters from the same posterior, some of which may repeat.
 std::vector<std::vector<double>> drawFromPosterior(const Likelihood& likelihood, const Fit& fit, std::size_t count,

@@ -1,6 +1,6 @@
 #include "rates/fitting/fit.h"
 
-#include "base/parallel.h"
+#include "numeric/lockstep.h"
 #include "rates/fitting/search_space.h"
 
 #include <numeric>
@@ -18,19 +18,26 @@ constexpr double criticalFall = criticalRoot * criticalRoot / 2;
 /// of the profile, and the spring's force is its derivative, so derived quantities need no parameters of their own.
 class ProfileWalk {
 public:
-    ProfileWalk(const SearchSpace& space, const Fit& fit, std::size_t quantity, int side)
-        : m_model(space.model()), m_space(space), m_objective(space.objective()), m_maximum(fit.loglik),
-          m_quantity(quantity), m_unit(space.plan().unitNear(m_model.quantities()[quantity], fit.values)),
-          m_bounds(m_model.quantities()[quantity].bounds()), m_side(side) {}
+    ProfileWalk(Probe& probe, const SearchSpace& space, const Fit& fit, std::size_t quantity, int side)
+        : m_probe(probe), m_model(space.model()), m_space(space), m_maximum(fit.loglik), m_quantity(quantity),
+          m_unit(space.plan().unitNear(m_model.quantities()[quantity], fit.values)),
+          m_bounds(m_model.quantities()[quantity].bounds()), m_side(side), m_axes(fit.values.size()) {
+        std::iota(m_axes.begin(), m_axes.end(), 0);
+        // Such a model's quantities are smooth, so an axis that moves one at no ordinary point moves it nowhere.
+        if (space.objective().slopesAt && m_model.info().hiddenClasses == 1) {
+            const Point gradient = gradientAt(Point(m_axes.size(), 0.5));
+            std::erase_if(m_axes, [&](std::size_t axis) { return gradient[axis] == 0; });
+        }
+    }
 
     /// `optimum` must lie within the interval. A walk stays on its own ridge, so at its end searches from each of
     /// `restarts` look for a higher one.
-    double endFrom(const Optimum& optimum, const std::vector<Point>& restarts, const Job& job) {
+    Task<double> endFrom(const Optimum& optimum, std::span<const Point> restarts) {
         const Point gradient = gradientAt(optimum.point);
         const Point response = solveHessian(optimum.hessian, gradient);
         const double spread = std::sqrt(std::inner_product(gradient.begin(), gradient.end(), response.begin(), 0.0));
         if (!(spread > 0)) {
-            return valueAt(placeOf(optimum.point));
+            co_return valueAt(placeOf(optimum.point));
         }
         m_firstStride = std::min(spread, 0.3);
         m_stiffness = 25 / (m_firstStride * m_firstStride);
@@ -39,16 +46,18 @@ public:
             inside.optimum.hessian[index] +=
                 m_stiffness * gradient[index / gradient.size()] * gradient[index % gradient.size()];
         }
-        double end = walk(std::move(inside), job);
+        double end = co_await walk(std::move(inside));
         for (std::size_t restart = 0; restart < restarts.size() && std::isfinite(end); ++restart) {
             const double target = end + criticalRoot / (m_firstStride * m_stiffness);
-            Stop other = pull({{restarts[restart], 0, {}}}, target, job, 1e-3);
+            const Optimum start{restarts[restart], 0, {}};
+            Stop other = co_await pull(start, target, 1e-3);
             const double fallAtEnd = other.root * other.root / 2 + other.derivative * (end - other.place);
             if (other.root < criticalRoot && fallAtEnd < criticalFall - 0.01) {
-                end = std::max(end, walk(std::move(other), job));
+                const double further = co_await walk(std::move(other));
+                end = std::max(end, further);
             }
         }
-        return std::isfinite(end) ? valueAt(end) : openEnd();
+        co_return std::isfinite(end) ? valueAt(end) : openEnd();
     }
 
 private:
@@ -63,7 +72,10 @@ private:
     };
 
     /// Returns the place of the end, which is infinite where the data set none.
-    double walk(Stop inside, const Job& job) const {
+    Task<double> walk(Stop inside) const {
+        if (openEnd() == 0 && leansOnLimit(inside)) {
+            co_return HUGE_VAL;
+        }
         double stride = m_firstStride;
         for (int step = 0; step < 60; ++step) {
             // This is Newton's step on the root, a little too long so that it tends to pass the end.
@@ -71,9 +83,14 @@ private:
                                                               std::max(inside.root, 0.5) / inside.derivative
                                                         : HUGE_VAL;
             const double length = std::min(stride, needed);
-            Stop next = pull(inside, inside.place + length + inside.derivative / m_stiffness, job);
+            // A search that stops short makes a point seem further out, which matters only near the end.
+            const double target = inside.place + length + inside.derivative / m_stiffness;
+            Stop next = co_await pull(inside.optimum, target, 3e-3);
+            if (next.root > criticalRoot - 0.1) {
+                next = co_await pull(next.optimum, target);
+            }
             if (next.root >= criticalRoot) {
-                return closeIn(std::move(inside), std::move(next), job);
+                co_return co_await closeIn(inside, next);
             }
             const bool stuck = next.place - inside.place < 1e-4 * length;
             inside = std::move(next);
@@ -84,7 +101,7 @@ private:
             inside.derivative = stuck ? 0 : inside.derivative;
         }
         // With some parameters fixed, the others' reaching 0 can bound any quantity.
-        return m_model.constraints().fixed.empty() || leansOnLimit(inside) ? HUGE_VAL : inside.place;
+        co_return m_model.constraints().fixed.empty() || leansOnLimit(inside) ? HUGE_VAL : inside.place;
     }
 
     double placeOf(const Point& point) const {
@@ -97,13 +114,19 @@ private:
     double openEnd() const { return m_side < 0 ? m_bounds.low : m_bounds.high; }
 
     Point gradientAt(const Point& point) const {
-        constexpr double difference = 1e-6;
+        constexpr double difference = 3e-7;
         const double place = placeOf(point);
         Point gradient(point.size());
-        for (std::size_t axis = 0; axis < point.size(); ++axis) {
-            Point moved = point;
-            moved[axis] += difference;
-            gradient[axis] = (placeOf(moved) - place) / difference;
+        Point moved = point;
+        for (const std::size_t axis : m_axes) {
+            const double behind = m_space.objective().narrow
+                                      ? std::max(m_space.objective().box[axis].low, point[axis] - difference)
+                                      : point[axis];
+            moved[axis] = behind;
+            const double from = behind == point[axis] ? place : placeOf(moved);
+            moved[axis] = point[axis] + difference;
+            gradient[axis] = (placeOf(moved) - from) / (moved[axis] - behind);
+            moved[axis] = point[axis];
         }
         return gradient;
     }
@@ -115,7 +138,7 @@ private:
         }
         const Point gradient = gradientAt(stop.optimum.point);
         for (std::size_t axis = 0; axis < gradient.size(); ++axis) {
-            const auto [low, high] = m_objective.box[axis];
+            const auto [low, high] = m_space.objective().box[axis];
             const double at = stop.optimum.point[axis];
             // A lower limit that is not negative stands for the end of the parameter's domain.
             if (gradient[axis] > 0 ? at >= high : gradient[axis] < 0 && at <= low && low < 0) {
@@ -125,23 +148,24 @@ private:
         return false;
     }
 
-    Stop pull(const Stop& from, double target, const Job& job, double tolerance = 2e-5) const {
-        const auto strain = [&](double place) { return m_stiffness / 2 * (target - place) * (target - place); };
-        const auto penalised = [&](const std::vector<Point>& points) {
-            std::vector<double> logliks = m_objective.valuesAt(points);
-            for (std::size_t index = 0; index < points.size(); ++index) {
-                logliks[index] -= strain(placeOf(points[index]));
+    Task<Stop> pull(const Optimum& from, double target, double tolerance = 2e-5) const {
+        const Penalty strain = [this, target](const Point& point, std::span<double> gradient) {
+            const double stretch = target - placeOf(point);
+            const Point direction = gradient.empty() ? Point() : gradientAt(point);
+            for (std::size_t axis = 0; axis < gradient.size(); ++axis) {
+                gradient[axis] += std::isfinite(direction[axis]) ? m_stiffness * stretch * direction[axis] : 0;
             }
-            return logliks;
+            return m_stiffness / 2 * stretch * stretch;
         };
-        Optimum optimum = maximise({penalised, m_objective.box, m_objective.narrow}, from.optimum.point,
-                                   from.optimum.hessian, tolerance, job);
-        const double place = placeOf(optimum.point);
-        const double root = rootOf(optimum.value + strain(place));
-        return {std::move(optimum), place, root, m_stiffness * (target - place)};
+        Stop stop;
+        stop.optimum = co_await climb(m_probe, from, tolerance, &strain);
+        stop.place = placeOf(stop.optimum.point);
+        stop.root = rootOf(stop.optimum.value + strain(stop.optimum.point, {}));
+        stop.derivative = m_stiffness * (target - stop.place);
+        co_return stop;
     }
 
-    double closeIn(Stop inside, Stop outside, const Job& job) const {
+    Task<double> closeIn(Stop& inside, Stop& outside) const {
         const auto crossing = [&] { return (criticalRoot - inside.root) / (outside.root - inside.root); };
         for (int step = 0; step < 12; ++step) {
             if (std::min(criticalRoot - inside.root, outside.root - criticalRoot) < 0.002) {
@@ -150,62 +174,74 @@ private:
             const double share = step < 3 ? crossing() : std::clamp(crossing(), 0.25, 0.75);
             const double target = std::lerp(inside.place + inside.derivative / m_stiffness,
                                             outside.place + outside.derivative / m_stiffness, share);
-            Stop next = pull(share > 0.5 ? outside : inside, target, job);
+            const Stop& nearer = share > 0.5 ? outside : inside;
+            Stop next = co_await pull(nearer.optimum, target);
             (next.root < criticalRoot ? inside : outside) = std::move(next);
         }
-        return leansOnLimit(inside) ? HUGE_VAL : std::lerp(inside.place, outside.place, crossing());
+        co_return leansOnLimit(inside) ? HUGE_VAL : std::lerp(inside.place, outside.place, crossing());
     }
 
+    Probe& m_probe;
     const Model& m_model;
     const SearchSpace& m_space;
-    const Objective& m_objective;
+
     double m_maximum;
     std::size_t m_quantity;
     double m_unit;
     Range m_bounds;
     /// This is -1 towards the lower end and 1 towards the upper.
     int m_side;
+    /// The quantity depends on no others.
+    std::vector<std::size_t> m_axes;
     double m_firstStride = 0;
     double m_stiffness = 0;
 };
 
 /// Returns the fit's own maximum, and each other that is within the 95% region.
-std::vector<Optimum> plausibleOptima(const SearchSpace& space, const Fit& fit) {
+std::vector<Optimum> plausibleOptima(const SearchSpace& space, const Fit& fit, const Job& job) {
     const Objective& objective = space.objective();
-    std::vector<std::vector<double>> maxima = fit.otherMaxima;
-    maxima.insert(maxima.begin(), fit.values);
+
     std::vector<Optimum> optima;
-    for (const std::vector<double>& values : maxima) {
+    for (const std::vector<double>& values : fit.maxima()) {
         const Point point = space.pointOf(values);
         const double value = objective.valuesAt({point})[0];
         if (optima.empty() || value > fit.loglik - criticalFall) {
-            optima.push_back({point, value, hessianAt(objective, point, 0.1)});
+            optima.push_back({point, value, hessianAt(objective, point, 0.1, job)});
         }
     }
     return optima;
+}
+
+/// Returns the furthest end that a walk from any of the optima reaches. Only the first one's is tested by restarts.
+Task<double> furthestEnd(ProfileWalk walk, int side, double estimate, const std::vector<Optimum>& optima,
+                         std::span<const Point> restarts) {
+    double end = estimate;
+    for (std::size_t index = 0; index < optima.size() && std::isfinite(end); ++index) {
+        const double found = co_await walk.endFrom(optima[index], std::exchange(restarts, {}));
+        end = side < 0 ? std::min(end, found) : std::max(end, found);
+    }
+    co_return end;
 }
 
 } // namespace
 
 std::vector<Range> profileIntervals(const Likelihood& likelihood, const Fit& fit, const Job& job, std::size_t first) {
     const SearchSpace space(likelihood);
-    const std::vector<Optimum> optima = plausibleOptima(space, fit);
+    const std::vector<Optimum> optima = plausibleOptima(space, fit, job);
     std::vector<Point> restarts(space.plan().profileRestarts);
     Random random(0);
     std::ranges::generate(restarts, [&] { return space.pointOf(space.plan().drawStart(random)); });
     const std::vector<double> estimates = likelihood.model().report(fit.values);
     std::vector<Range> intervals(estimates.size() - first);
-    parallelFor(2 * intervals.size(), job, [&](std::size_t task) {
-        const std::size_t quantity = first + task / 2;
-        const int side = task % 2 == 0 ? -1 : 1;
-        double end = estimates[quantity];
-        for (std::size_t index = 0; index < optima.size() && std::isfinite(end); ++index) {
-            const double found = ProfileWalk(space, fit, quantity, side)
-                                     .endFrom(optima[index], index == 0 ? restarts : std::vector<Point>(), job);
-            end = side < 0 ? std::min(end, found) : std::max(end, found);
-        }
-        (side < 0 ? intervals[task / 2].low : intervals[task / 2].high) = end;
-    });
+    const std::vector<double> ends =
+        inLockstep(space.rough(), 2 * intervals.size(), job, [&](std::size_t task, Probe& probe) {
+            const std::size_t quantity = first + task / 2;
+            const int side = task % 2 == 0 ? -1 : 1;
+            return furthestEnd({probe, space, fit, quantity, side}, side, estimates[quantity], optima, restarts);
+        });
+    for (std::size_t index = 0; index < intervals.size(); ++index) {
+        intervals[index] = {ends[2 * index], ends[2 * index + 1]};
+    }
     return intervals;
 }
 

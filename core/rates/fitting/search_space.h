@@ -19,15 +19,27 @@ public:
             const Range limits = m_plan->limitsOf(parameter);
             m_objective.box.push_back({coordinateOf(limits.low / unit), coordinateOf(limits.high / unit)});
         }
-        m_objective.valuesAt = [this](const std::vector<Point>& points) { return logliksAt(points); };
+        m_objective.valuesAt = [this](const std::vector<Point>& points) {
+            return m_likelihood.atEach(valuesToTry(points));
+        };
         // With sparse sampling, speciation and extinction can both be many times their difference.
         m_objective.narrow = likelihood.scale().leastSampling < 0.1;
+        m_rough = m_objective;
+        if (likelihood.slopeWidth() > 0) {
+            m_objective.slopesAt = std::bind_front(&SearchSpace::slopesAt, this, Precision::Fine);
+            m_rough.slopesAt = std::bind_front(&SearchSpace::slopesAt, this, Precision::Rough);
+            m_objective.width = m_rough.width = likelihood.slopeWidth();
+            m_objective.noise = 1e-8 * likelihood.scale().tips;
+            m_rough.noise = roughError;
+        }
     }
 
     const Model& model() const { return m_likelihood.model(); }
     const SearchPlan& plan() const { return *m_plan; }
     /// The objective is the log-likelihood.
     const Objective& objective() const { return m_objective; }
+    /// This one serves for all but the last steps to a maximum, and its curvature.
+    const Objective& rough() const { return m_rough; }
 
     /// Returns the nearest point in the box.
     Point pointOf(std::span<const double> values) const {
@@ -68,7 +80,7 @@ public:
 private:
     static double coordinateOf(double units) { return std::copysign(std::log1p(std::abs(units)), units); }
 
-    std::vector<double> logliksAt(const std::vector<Point>& points) const {
+    std::vector<std::vector<double>> valuesToTry(const std::vector<Point>& points) const {
         std::vector<std::vector<double>> values;
         values.reserve(points.size());
         for (const Point& point : points) {
@@ -77,13 +89,28 @@ private:
                 values.back()[0] = NAN;
             }
         }
-        return m_likelihood.atEach(values);
+        return values;
+    }
+
+    std::vector<Slope> slopesAt(Precision precision, const std::vector<Point>& points) const {
+        const std::vector<std::vector<double>> values = valuesToTry(points);
+        std::vector<Slope> slopes = m_likelihood.slopesAt(values, precision);
+        Point byValue;
+        for (std::size_t index = 0; index < points.size(); ++index) {
+            byValue = slopes[index].gradient;
+            for (std::size_t axis = 0; axis < byValue.size(); ++axis) {
+                const int free = m_plan->order[axis];
+                slopes[index].gradient[axis] = byValue[free] * (m_units[axis] + std::abs(values[index][free]));
+            }
+        }
+        return slopes;
     }
 
     const Likelihood& m_likelihood;
     std::unique_ptr<SearchPlan> m_plan;
     std::vector<double> m_units;
     Objective m_objective;
+    Objective m_rough;
 };
 
 } // namespace ramify

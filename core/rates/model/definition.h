@@ -54,6 +54,10 @@ public:
 
     /// Adds each point's log-likelihood to its place in `logliks`, and skips those that are minus infinity already.
     virtual void addTo(std::span<double> logliks, std::span<const std::vector<double>> points) const = 0;
+    /// A family that has exact gradients must search its parameters as they are.
+    virtual int slopeWidth() const { return 0; }
+    virtual void addSlopesTo(std::span<Slope> /*slopes*/, std::span<const std::vector<double>> /*points*/,
+                             Precision /*precision*/) const {}
     virtual NodeHistory history(std::span<const double> /*values*/) const { return {}; }
     virtual std::vector<RateMap> rateMaps(std::span<const std::vector<double>> /*points*/, Random& /*random*/) const {
         return {};

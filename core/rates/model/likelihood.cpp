@@ -59,19 +59,34 @@ double Likelihood::operator()(std::span<const double> values) const {
     return atEach({&point, 1})[0];
 }
 
+double Likelihood::logAllowed(std::span<const double> values) const {
+    assert(std::ssize(values) == m_model.parameterCount());
+    const auto allows = [](double value, const Quantity& parameter) {
+        return parameter.bounds().contains(value) && std::abs(value) < 1e150;
+    };
+    return std::equal(values.begin(), values.end(), m_model.quantities().begin(), allows) ? 0 : -HUGE_VAL;
+}
+
 std::vector<double> Likelihood::atEach(std::span<const std::vector<double>> points) const {
     std::vector<double> logliks(points.size());
-    std::ranges::transform(points, logliks.begin(), [&](const std::vector<double>& values) {
-        assert(std::ssize(values) == m_model.parameterCount());
-        const auto allows = [](double value, const Quantity& parameter) {
-            return parameter.bounds().contains(value) && std::abs(value) < 1e150;
-        };
-        return std::equal(values.begin(), values.end(), m_model.quantities().begin(), allows) ? 0 : -HUGE_VAL;
-    });
+    std::ranges::transform(points, logliks.begin(), std::bind_front(&Likelihood::logAllowed, this));
     m_function->addTo(logliks, points);
     std::ranges::replace_if(
         logliks, [](double loglik) { return !std::isfinite(loglik); }, -HUGE_VAL);
     return logliks;
+}
+
+int Likelihood::slopeWidth() const {
+    return m_function->slopeWidth();
+}
+
+std::vector<Slope> Likelihood::slopesAt(std::span<const std::vector<double>> points, Precision precision) const {
+    std::vector<Slope> slopes(points.size());
+    std::ranges::transform(points, slopes.begin(), [&](const Point& values) {
+        return Slope{logAllowed(values), Point(values.size())};
+    });
+    m_function->addSlopesTo(slopes, points, precision);
+    return slopes;
 }
 
 double Likelihood::atUsersValues(std::span<const double> values) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/remark.h"
+#include "numeric/objective.h"
 #include "rates/model/model.h"
 #include "rates/model/rate_map.h"
 #include "tree/sampled_clade.h"
@@ -24,6 +25,10 @@ struct Conditioning {
 
     RAMIFY_FIELDS(root, rootState, survival)
 };
+
+/// A rough log-likelihood is faster, and within about roughError of a fine one.
+enum class Precision { Fine, Rough };
+constexpr double roughError = 1e-3;
 
 /// This is one history of a trait along the tree, drawn given the tips.
 struct ChangeMap {
@@ -72,6 +77,11 @@ public:
     double operator()(std::span<const double> values) const;
     /// Does the same for many points, up to eight of which may take no longer than one.
     std::vector<double> atEach(std::span<const std::vector<double>> points) const;
+    /// A family with exact gradients gives them for this many points in the time of one. For any other it is 0.
+    int slopeWidth() const;
+    /// Returns what atEach() does, with the exact gradients.
+    std::vector<Slope> slopesAt(std::span<const std::vector<double>> points,
+                                Precision precision = Precision::Fine) const;
     /// The result is finite: values that are invalid or rejected are an InputError.
     double atUsersValues(std::span<const double> values) const;
 
@@ -93,6 +103,9 @@ public:
     std::unique_ptr<SearchPlan> searchPlan() const;
 
 private:
+    /// Returns 0 for values within their domains, and minus infinity for others.
+    double logAllowed(std::span<const double> values) const;
+
     Model m_model;
     DataScale m_scale;
     std::shared_ptr<const TreeLikelihood> m_function;

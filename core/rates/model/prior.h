@@ -35,6 +35,12 @@ public:
     virtual void nudge(std::span<double> /*values*/) const {}
     /// The density lacks its constant, and may be minus infinity. `values` are those at the point.
     virtual double logDensity(std::span<const double> point, std::span<const double> values) const = 0;
+    /// Takes the gradient of a log-likelihood by the values, and returns that of the log-posterior by the point, as if
+    /// no values were ruled out. It is empty for a prior that has no gradient.
+    virtual std::vector<double> gradientAt(std::span<const double> /*point*/, std::span<const double> /*values*/,
+                                           std::span<const double> /*byValue*/) const {
+        return {};
+    }
     /// Where the prior leaves the time scale free, a draw takes a scale of the family's choosing.
     virtual std::vector<double> draw(Random& random) const = 0;
     virtual std::string description() const = 0;

@@ -6,4 +6,4 @@ target_compile_definitions(ramify_process PRIVATE
 # Highway includes these files once for each instruction set, and their small fixed loops must be unrolled.
 set_source_files_properties(kernel.cpp class_kernel.cpp diversity_kernel.cpp time_kernel.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O3)
-set_source_files_properties(simulator.cpp diffusion.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(simulator.cpp diffusion.cpp neutral_trait.cpp PROPERTIES COMPILE_OPTIONS -O3)

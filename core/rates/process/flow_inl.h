@@ -14,6 +14,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace ramify::kernel::HWY_NAMESPACE {
 
+template <int Fixed>
+class SliceSlopes;
+
 /// This solves the backward equations in one slice of time, as Taylor series about the slice's young border.
 ///
 /// With Q the generator of the transitions, the chance S = 1 - E of leaving a sampled descendant follows
@@ -28,8 +31,8 @@ public:
     using Algebra<Fixed>::size;
 
     /// The first slice begins at the present. Spare lanes repeat the last process.
-    Slice(std::span<const Rates* const> processes, std::span<const double> sampling, double crownAge)
-        : Algebra<Fixed>(processes[0]->stateCount()), m_splits(processes[0]->splits) {
+    Slice(std::span<const Rates* const> processes, std::span<const double> sampling, double crownAge, double tolerance)
+        : Algebra<Fixed>(processes[0]->stateCount()), m_splits(processes[0]->splits), m_tolerance(tolerance) {
         for (std::size_t split = 0; split < m_splits.size(); ++split) {
             m_splitRates[split] =
                 inLanes(processes, [&](const Rates* process) { return process->splits[split].rate * crownAge; });
@@ -70,11 +73,12 @@ public:
         this->setIdentity(m_flow[0]);
         m_longestRung = rungBelow(-std::log2(largest(fastestChange)));
         m_rung = rungBelow(-std::log2(largest(fastest)));
-        m_length = std::exp2(m_rung);
-        expand();
+        m_span.length = std::exp2(m_rung);
+        fitNext();
     }
 
-    double end() const { return m_begin + m_length; }
+    double begin() const { return m_span.begin; }
+    double end() const { return m_span.begin + m_span.length; }
     Lanes speciation(int state) const { return m_speciation[state]; }
 
     bool changesAtSplits() const { return !m_splits.empty(); }
@@ -88,41 +92,63 @@ public:
         }
     }
 
-    HWY_INLINE void flowAt(double age, Lanes* HWY_RESTRICT flow) const { sum(m_flow, area(), age, flow); }
+    HWY_INLINE void flowAt(double age, Lanes* HWY_RESTRICT flow) const {
+        // A part must fit in the registers.
+        const int part = size() <= 3 ? area() : size() == 4 ? 8 : size();
+        for (int first = 0; first < area(); first += part) {
+            sum(m_flow, first, part, age, flow);
+        }
+    }
     HWY_INLINE void survivalAt(double age, Lanes* HWY_RESTRICT survival) const {
-        sum(m_survival, size(), age, survival);
+        sum(m_survival, 0, size(), age, survival);
     }
 
     void advance() {
         Lanes survival[capacity];
         survivalAt(end(), survival);
         copyLanes(survival, size(), m_survival[0]);
-        m_begin = end();
+        m_span.begin = end();
+        fitNext();
+    }
+
+    void keepIn(Workspace& workspace) const {
+        const std::size_t first = workspace.slices.size() * size();
+        copyLanes(m_survival[0], size(), lanesIn(workspace.survivals, first + size()) + first);
+        workspace.slices.push_back(m_span);
+    }
+
+    /// Takes what keepIn() kept.
+    void returnTo(const SliceSpan& span, const Lanes* survival) {
+        m_span = span;
+        copyLanes(survival, size(), m_survival[0]);
         expand();
     }
 
 private:
-    static constexpr int order = 12;
-    /// The last term of a series may be this large at the end of a slice. The error is about a tenth of it.
-    static constexpr double tolerance = 2e-8;
+    friend class SliceSlopes<Fixed>;
 
-    /// Lengths are powers of the fourth root of 2, so that points a finite difference apart share their slices.
+    static constexpr int order = 12;
+
+    /// Lengths are powers of the fourth root of 2, so that nearby points share their slices.
     static double rungBelow(double log2Length) { return std::floor(4 * log2Length) / 4; }
 
+    HWY_INLINE double timeAt(double age) const { return (age - m_span.begin) * m_span.perUnit; }
+
     template <int Width>
-    HWY_INLINE void sum(const Lanes (&series)[order + 1][Width], int count, double age, Lanes* HWY_RESTRICT out) const {
-        const Lanes time = all((age - m_begin) * m_perUnit);
-        copyLanes(series[order], count, out);
+    HWY_INLINE void sum(const Lanes (&series)[order + 1][Width], int first, int count, double age,
+                        Lanes* HWY_RESTRICT out) const {
+        const Lanes time = all(timeAt(age));
+        Lanes sums[std::max(capacity, 9)];
+        copyLanes(series[order] + first, count, sums);
         for (int power = order - 1; power >= 0; --power) {
             for (int index = 0; index < count; ++index) {
-                out[index] = hn::MulAdd(out[index], time, series[power][index]);
+                sums[index] = hn::MulAdd(sums[index], time, series[power][first + index]);
             }
         }
+        copyLanes(sums, count, out + first);
     }
 
-    /// The series are in units of the last slice's length, which keeps their terms near 1.
-    void expand() {
-        m_perUnit = 1 / m_length;
+    HWY_NOINLINE void expand() {
         if (HWY_UNLIKELY(changesAtSplits())) {
             addTermsWithSplits();
         } else {
@@ -130,15 +156,22 @@ private:
                 addTerm(power);
             }
         }
-        const double room = std::min(std::log2(tolerance / termSize(order)) / order,
-                                     std::log2(order * tolerance / termSize(order - 1)) / (order - 1));
+    }
+
+    /// The series are in units of the last slice's length, which keeps their terms near 1.
+    void fitNext() {
+        m_span.unit = m_span.length;
+        m_span.perUnit = 1 / m_span.unit;
+        expand();
+        const double room = std::min(std::log2(m_tolerance / termSize(order)) / order,
+                                     std::log2(order * m_tolerance / termSize(order - 1)) / (order - 1));
         m_rung = std::min(m_longestRung, m_rung + rungBelow(std::min(room, 3.0)));
-        m_length = std::exp2(m_rung);
+        m_span.length = std::exp2(m_rung);
     }
 
     /// Finds the next term from those up to `power`.
     HWY_INLINE void addTerm(int power) {
-        const Lanes step = all(m_length / (power + 1));
+        const Lanes step = all(m_span.unit / (power + 1));
         Lanes* survival = m_survival[power + 1];
         Lanes* flow = m_flow[power + 1];
         this->multiply(m_linear, m_survival[power], 1, survival);
@@ -169,7 +202,7 @@ private:
         for (int power = 0; power < order; ++power) {
             addTerm(power);
             for (std::size_t split = 0; split < m_splits.size(); ++split) {
-                subtractProducts(power, m_splits[split], m_splitRates[split] * all(m_length / (power + 1)));
+                subtractProducts(power, m_splits[split], m_splitRates[split] * all(m_span.unit / (power + 1)));
             }
         }
     }
@@ -214,9 +247,8 @@ private:
     Lanes m_survival[order + 1][capacity];
     Lanes m_flow[order + 1][capacity * capacity];
     std::span<const SplitEvent> m_splits;
-    double m_begin = 0;
-    double m_length = 0;
-    double m_perUnit = 0;
+    double m_tolerance;
+    SliceSpan m_span;
     /// This is log2 of the length.
     double m_rung = 0;
     /// At most one expected change of state fits in a slice, so that its flow is safe to invert.
@@ -224,7 +256,8 @@ private:
 };
 
 /// This keeps the flows between the young borders of slices that hold nodes. Each border links to a later one, and
-/// links are joined as they are used, so that a lineage crosses any number of slices in one product.
+/// links are joined as they are used, so that a lineage crosses any number of slices in one product. For a sweep that
+/// is to be gone back over, each product is a new link.
 template <int Fixed>
 class Borders : public Algebra<Fixed> {
 public:
@@ -232,76 +265,87 @@ public:
     using Algebra<Fixed>::capacity;
     using Algebra<Fixed>::size;
 
-    Borders(int size, Workspace& workspace) : Algebra<Fixed>(size), m_workspace(workspace) {
-        workspace.linkEnds.clear();
+    Borders(int size, Workspace& workspace, bool keeps) : Algebra<Fixed>(size), m_workspace(workspace), m_keeps(keeps) {
+        workspace.borders.clear();
+        workspace.products.clear();
+        workspace.slices.clear();
     }
 
     /// Returns the border of the slice that the sweep is in.
     int current() const { return m_current; }
 
-    /// Leaves a slice, given the flow across it. A slice without nodes becomes part of the one before.
-    void cross(const Lanes* flow, bool heldNodes) {
-        if (heldNodes) {
-            m_workspace.linkEnds.push_back(++m_current);
-            m_links = static_cast<Lanes*>(m_workspace.links.atLeast(sizeof(Lanes) * (area() + 1) * m_current));
-            copyLanes(flow, area(), link(m_current - 1));
-            link(m_current - 1)[area()] = hn::BitCast(Tag(), hn::Zero(PowerTag()));
-        } else {
-            extend(link(m_current - 1), flow, hn::Zero(PowerTag()));
+    /// Moves a sweep on until its slice holds `age`. It returns false if the sweep has taken too many slices.
+    HWY_NOINLINE bool advanceTo(double age, Slice<Fixed>& slice) {
+        for (bool heldNodes = true; !(age <= slice.end()); heldNodes = false) {
+            if (--m_slicesLeft < 0) {
+                return false;
+            }
+            const int link = addLink({});
+            slice.flowAt(slice.end(), matrixOf(link));
+            matrixOf(link)[area()] = hn::BitCast(Tag(), hn::Zero(PowerTag()));
+            // A slice without nodes becomes part of the one before.
+            if (heldNodes) {
+                m_workspace.borders.push_back({link, ++m_current});
+            } else {
+                extend(m_current - 1, link);
+            }
+            if (m_keeps) {
+                slice.keepIn(m_workspace);
+            } else if (!heldNodes) {
+                m_workspace.products.pop_back();
+            }
+            slice.advance();
         }
+        return true;
     }
 
-    /// The flow from an earlier border to the current one is this matrix times 2 to the powerOf() it.
-    HWY_INLINE const Lanes* from(int border) {
-        if (HWY_UNLIKELY(m_workspace.linkEnds[border] != m_current)) {
+    /// Returns the link from an earlier border to the current one.
+    HWY_INLINE int from(int border) {
+        if (HWY_UNLIKELY(m_workspace.borders[border].end != m_current)) {
             join(border);
         }
-        return link(border);
+        return m_workspace.borders[border].link;
     }
-    HWY_INLINE Powers powerOf(const Lanes* matrix) const { return hn::BitCast(PowerTag(), matrix[area()]); }
+    /// The flow along a link is its matrix times 2 to its power.
+    HWY_INLINE Lanes* matrixOf(int link) const { return m_links + static_cast<std::ptrdiff_t>(link) * (area() + 1); }
+    HWY_INLINE Powers powerOf(int link) const { return hn::BitCast(PowerTag(), matrixOf(link)[area()]); }
 
 private:
-    HWY_INLINE Lanes* link(int border) const { return m_links + static_cast<std::ptrdiff_t>(border) * (area() + 1); }
+    int addLink(Workspace::Product product) {
+        m_workspace.products.push_back(product);
+        m_links = lanesIn(m_workspace.links, (area() + 1) * m_workspace.products.size());
+        return static_cast<int>(m_workspace.products.size()) - 1;
+    }
 
-    HWY_INLINE void extend(Lanes* matrix, const Lanes* later, Powers laterPower) const {
+    HWY_NOINLINE void extend(int border, int later) {
+        int& link = m_workspace.borders[border].link;
         Lanes product[capacity * capacity];
-        this->multiply(later, matrix, size(), product);
-        matrix[area()] = hn::BitCast(Tag(), powerOf(matrix) + laterPower + normalise(product, area()));
-        copyLanes(product, area(), matrix);
+        this->multiply(matrixOf(later), matrixOf(link), size(), product);
+        const Powers power = powerOf(link) + powerOf(later) + normalise(product, area());
+        link = m_keeps ? addLink({later, link}) : link;
+        copyLanes(product, area(), matrixOf(link));
+        matrixOf(link)[area()] = hn::BitCast(Tag(), power);
     }
 
     HWY_NOINLINE void join(int border) {
-        std::vector<int>& ends = m_workspace.linkEnds;
+        std::vector<Workspace::Border>& borders = m_workspace.borders;
         std::vector<int>& path = m_workspace.path;
-        for (; ends[border] != m_current; border = ends[border]) {
+        for (; borders[border].end != m_current; border = borders[border].end) {
             path.push_back(border);
         }
         for (; !path.empty(); path.pop_back()) {
-            const Lanes* later = link(ends[path.back()]);
-            extend(link(path.back()), later, powerOf(later));
-            ends[path.back()] = m_current;
+            extend(path.back(), borders[borders[path.back()].end].link);
+            borders[path.back()].end = m_current;
         }
     }
 
     Workspace& m_workspace;
     Lanes* m_links = nullptr;
     int m_current = 0;
+    /// This bounds the time of one sweep.
+    int m_slicesLeft = 50000;
+    bool m_keeps;
 };
-
-/// Moves a sweep on until its slice holds `age`. It returns false once it has used up `slicesLeft`.
-template <int Fixed>
-HWY_NOINLINE bool advanceTo(double age, Slice<Fixed>& slice, Borders<Fixed>& borders, int& slicesLeft) {
-    Lanes flow[Algebra<Fixed>::capacity * Algebra<Fixed>::capacity];
-    for (bool heldNodes = true; !(age <= slice.end()); heldNodes = false) {
-        if (--slicesLeft < 0) {
-            return false;
-        }
-        slice.flowAt(slice.end(), flow);
-        borders.cross(flow, heldNodes);
-        slice.advance();
-    }
-    return true;
-}
 
 } // namespace ramify::kernel::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

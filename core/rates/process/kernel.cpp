@@ -5,55 +5,65 @@
 #define HWY_TARGET_INCLUDE "rates/process/kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include "rates/process/flow_inl.h"
-
-#include <hwy/cache_control.h>
+#include "rates/process/adjoint_inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ramify::kernel::HWY_NAMESPACE {
-
-/// This bounds the time of one sweep.
-constexpr int mostSlices = 50000;
 
 /// Felsenstein's pruning takes one flow for all branches (Louca and Pennell 2020). A waiting lineage holds its partial
 /// likelihoods as they would be at the young border of the slice in which it arose.
 template <int Fixed>
 class Sweep : Algebra<Fixed> {
 public:
-    Sweep(const PruningPlan& plan, std::span<const Rates* const> processes, std::span<const double> sampling,
-          Workspace& workspace)
-        : Algebra<Fixed>(processes[0]->stateCount()), m_slice(processes, sampling, plan.crownAge),
-          m_borders(size(), workspace), m_plan(plan),
-          m_slots(static_cast<Lanes*>(workspace.slots.atLeast(sizeof(Lanes) * size() * plan.slotCount))) {
-        workspace.slotBorders.assign(plan.slotCount, 0);
+    Sweep(const SweepOrder& order, Workspace& workspace)
+        : Algebra<Fixed>(order.processes[0]->stateCount()),
+          m_slice(order.processes, order.sampling, order.plan.crownAge, order.tolerance),
+          m_borders(size(), workspace, !order.slopes.empty()), m_order(order), m_plan(order.plan),
+          m_workspace(workspace), m_slots(lanesIn(workspace.slots, std::size_t{1} * size() * m_plan.slotCount)),
+          m_stride(order.slopes.empty() ? 0 : 1) {
+        const std::size_t kept = m_stride * m_plan.steps.size() + 1;
+        m_records = lanesIn(workspace.records, kept * StepRecord<Fixed>::lengthAt(size()));
+        workspace.ways.resize(std::max(workspace.ways.size(), 2 * kept));
+        workspace.slotBorders.assign(m_plan.slotCount, 0);
         m_slotBorders = workspace.slotBorders.data();
-        for (int pattern = 0; pattern < std::ssize(plan.patterns); ++pattern) {
+        for (int pattern = 0; pattern < std::ssize(m_plan.patterns); ++pattern) {
             for (int state = 0; state < size(); ++state) {
-                const int observed = processes[0]->observed[state];
+                const int observed = order.processes[0]->observed[state];
                 slot(pattern)[state] =
-                    all((plan.patterns[pattern] & onlyState(observed)) != 0 ? sampling[observed] : 0);
+                    all((m_plan.patterns[pattern] & onlyState(observed)) != 0 ? order.sampling[observed] : 0);
             }
         }
     }
 
-    bool run(std::span<const RootValues> stems, std::span<RootValues> roots) {
-        placeClades(stems, roots.size());
+    HWY_NOINLINE bool run() {
+        const std::span roots(m_order.roots, m_order.processes.size());
+        for (int clade = 0; clade < m_plan.cladeCount; ++clade) {
+            m_slotBorders[slotOfClade(clade)] = keptAtParent;
+            gather(m_order.stems.subspan(clade * roots.size(), roots.size()), &RootValues::partials,
+                   slot(slotOfClade(clade)));
+        }
         Powers power = hn::Zero(PowerTag());
-        int slicesLeft = mostSlices;
-        for (const PruningPlan::Step& step : m_plan.steps) {
-            // On a large tree the waiting lineages outgrow the cache.
-            if (constexpr int ahead = 12; &m_plan.steps.back() - &step >= ahead) {
-                prefetch((&step)[ahead]);
-            }
-            if (HWY_UNLIKELY(!(step.age <= m_slice.end())) && !advanceTo(step.age, m_slice, m_borders, slicesLeft)) {
+        for (std::size_t index = 0; index < m_plan.steps.size(); ++index) {
+            const PruningPlan::Step& step = m_plan.steps[index];
+            prefetch(index);
+            if (HWY_UNLIKELY(!(step.age <= m_slice.end())) && !m_borders.advanceTo(step.age, m_slice)) {
                 return false;
             }
-            power =
-                power + (HWY_UNLIKELY(m_slice.changesAtSplits() && !step.stem) ? splitWithChanges(step) : split(step));
+            power = power + split(step, index * m_stride);
         }
-        report(power, roots);
-        for (std::size_t stem = 0; stem < stems.size(); ++stem) {
-            roots[stem % roots.size()].logScale += stems[stem].logScale;
+        Lanes survival[capacity];
+        m_slice.survivalAt(m_plan.steps.back().age, survival);
+        scatter(survival, &RootValues::survival, roots);
+        scatter(slot(m_plan.steps.back().to), &RootValues::partials, roots);
+        const auto logScales = logsOf(power);
+        for (std::size_t lane = 0; lane < roots.size(); ++lane) {
+            roots[lane].logScale = logScales[lane];
+        }
+        for (std::size_t stem = 0; stem < m_order.stems.size(); ++stem) {
+            roots[stem % roots.size()].logScale += m_order.stems[stem].logScale;
+        }
+        if (!m_order.slopes.empty()) {
+            goBack(roots);
         }
         return true;
     }
@@ -61,154 +71,143 @@ public:
 private:
     using Algebra<Fixed>::capacity;
     using Algebra<Fixed>::size;
-
-    /// This takes the place of a border for partial likelihoods that are kept as they are at their parent.
-    static constexpr int atParent = -1;
+    using ByState = std::array<double, maxStates> RootValues::*;
 
     HWY_INLINE Lanes* slot(int index) const { return m_slots + static_cast<std::ptrdiff_t>(index) * size(); }
+    int slotOfClade(int clade) const { return static_cast<int>(m_plan.patterns.size()) + clade; }
 
-    void placeClades(std::span<const RootValues> stems, std::size_t count) {
+    void gather(std::span<const RootValues> from, ByState member, Lanes* to) const {
+        for (int state = 0; state < size(); ++state) {
+            to[state] = inLanes(from, [&](const RootValues& each) { return (each.*member)[state]; });
+        }
+    }
+
+    void scatter(const Lanes* from, ByState member, std::span<RootValues> to) const {
+        for (int state = 0; state < size(); ++state) {
+            const auto values = eachLane(from[state]);
+            for (std::size_t lane = 0; lane < to.size(); ++lane) {
+                (to[lane].*member)[state] = values[lane];
+            }
+        }
+    }
+
+    HWY_NOINLINE void goBack(std::span<RootValues> roots) {
+        m_order.atRoot();
+        Lanes survival[capacity];
+        gather(roots, &RootValues::survival, survival);
+        gather(roots, &RootValues::partials, slot(m_plan.steps.back().to));
+        ReturnSweep<Fixed>(m_plan, m_slice, m_workspace).run(survival, m_order.slopes);
         for (int clade = 0; clade < m_plan.cladeCount; ++clade) {
-            const int place = static_cast<int>(m_plan.patterns.size()) + clade;
-            m_slotBorders[place] = atParent;
-            for (int state = 0; state < size(); ++state) {
-                slot(place)[state] = inLanes(stems.subspan(clade * count, count),
-                                             [&](const RootValues& stem) { return stem.partials[state]; });
+            scatter(slot(slotOfClade(clade)), &RootValues::partials,
+                    m_order.stems.subspan(clade * roots.size(), roots.size()));
+        }
+    }
+
+    /// On a large tree the records and the waiting lineages outgrow the cache.
+    HWY_INLINE void prefetch(std::size_t step) const {
+        if (constexpr int ahead = 6; m_plan.isLarge() && step + ahead < m_plan.steps.size()) {
+            prefetchLanes(StepRecord<Fixed>(size(), m_records, (step + ahead) * m_stride).flow(),
+                          m_stride * StepRecord<Fixed>::lengthAt(size()));
+            for (const int lineage : m_plan.steps[step + ahead].from) {
+                prefetchLanes(slot(lineage), size());
             }
         }
     }
 
-    HWY_INLINE void prefetch(const PruningPlan::Step& step) const {
-        for (const int lineage : step.from) {
-            for (int state = 0; state < size(); ++state) {
-                hwy::Prefetch(slot(lineage) + state);
-            }
-        }
-    }
-
-    /// Multiplies `partials` by those of a waiting lineage, at the age whose flow is given.
-    HWY_INLINE Powers arrive(int lineage, const Lanes* flow, Lanes* partials) {
+    /// Takes a waiting lineage to the age of the record's flow.
+    HWY_INLINE Powers arrive(int lineage, const StepRecord<Fixed>& record, int side, int& way) {
         const int border = m_slotBorders[lineage];
         Powers power = hn::Zero(PowerTag());
         Lanes carried[capacity];
         Lanes arrived[capacity];
-        if (border == atParent) {
-            copyLanes(slot(lineage), size(), arrived);
-        } else if (border == m_borders.current()) {
-            this->multiply(flow, slot(lineage), 1, arrived);
+        copyLanes(slot(lineage), size(), carried);
+        copyLanes(carried, size(), record.waiting(side));
+        way = border == keptAtParent          ? keptAtParent
+              : border == m_borders.current() ? withinSlice
+                                              : m_borders.from(border);
+        if (way >= 0) {
+            power = m_borders.powerOf(way);
+            this->multiply(m_borders.matrixOf(way), slot(lineage), 1, carried);
+        }
+        if (HWY_UNLIKELY(border == keptAtParent)) {
+            copyLanes(carried, size(), arrived);
         } else {
-            const Lanes* link = m_borders.from(border);
-            power = m_borders.powerOf(link);
-            this->multiply(link, slot(lineage), 1, carried);
-            this->multiply(flow, carried, 1, arrived);
+            this->multiply(record.flow(), carried, 1, arrived);
         }
         for (int state = 0; state < size(); ++state) {
-            partials[state] = partials[state] * hn::Max(arrived[state], all(0));
+            record.arrived(side)[state] = hn::Max(arrived[state], all(0));
         }
         return power;
     }
 
-    HWY_INLINE Powers split(const PruningPlan::Step& step) {
-        Lanes flow[capacity * capacity];
+    HWY_INLINE Powers split(const PruningPlan::Step& step, std::size_t place) {
+        const StepRecord<Fixed> record(size(), m_records, place);
+        m_slice.flowAt(step.age, record.flow());
+        Powers power = hn::Zero(PowerTag());
+        for (int side = 0; side < (step.stem ? 1 : 2); ++side) {
+            power = power + arrive(step.from[side], record, side, m_workspace.ways[2 * place + side]);
+        }
         Lanes partials[capacity];
-        m_slice.flowAt(step.age, flow);
         for (int state = 0; state < size(); ++state) {
-            partials[state] = step.stem ? all(1) : m_slice.speciation(state);
+            const Lanes first = record.arrived(0)[state];
+            partials[state] = step.stem ? first : m_slice.speciation(state) * first * record.arrived(1)[state];
         }
-        Powers power = arrive(step.from[0], flow, partials);
-        if (HWY_LIKELY(!step.stem)) {
-            power = power + arrive(step.from[1], flow, partials);
+        if (HWY_UNLIKELY(m_slice.changesAtSplits() && !step.stem)) {
+            // The copy lets the plain split keep its numbers in registers.
+            copyLanes(partials, size(), record.left());
+            m_slice.addSplits(record.arrived(0), record.arrived(1), record.left());
+            copyLanes(record.left(), size(), partials);
         }
-        return power + leave(step, flow, partials);
-    }
-
-    /// This stands apart so that the plain split keeps its numbers in registers.
-    HWY_NOINLINE Powers splitWithChanges(const PruningPlan::Step& step) {
-        Lanes flow[capacity * capacity];
-        Lanes left[capacity];
-        Lanes right[capacity];
-        Lanes partials[capacity];
-        m_slice.flowAt(step.age, flow);
-        for (int state = 0; state < size(); ++state) {
-            left[state] = right[state] = all(1);
-        }
-        const Powers power = arrive(step.from[0], flow, left) + arrive(step.from[1], flow, right);
-        for (int state = 0; state < size(); ++state) {
-            partials[state] = m_slice.speciation(state) * left[state] * right[state];
-        }
-        m_slice.addSplits(left, right, partials);
-        return power + leave(step, flow, partials);
-    }
-
-    /// Lets a new lineage wait for its parent.
-    HWY_INLINE Powers leave(const PruningPlan::Step& step, Lanes* flow, Lanes* partials) {
-        const Powers power = normalise(partials, size());
+        const Powers own = normalise(partials, size());
         if (!step.atParent) {
+            Lanes flow[capacity * capacity];
+            copyLanes(record.flow(), this->area(), flow);
             this->solve(flow, partials, 1);
         }
+        record.factor() = twoToTheMinus(own);
+        copyLanes(partials, size(), record.left());
         copyLanes(partials, size(), slot(step.to));
-        m_slotBorders[step.to] = step.atParent ? atParent : m_borders.current();
-        return power;
-    }
-
-    void report(Powers power, std::span<RootValues> roots) const {
-        Lanes survival[capacity];
-        m_slice.survivalAt(m_plan.steps.back().age, survival);
-        const auto logScales = logsOf(power);
-        for (int state = 0; state < size(); ++state) {
-            const auto partials = eachLane(slot(m_plan.steps.back().to)[state]);
-            const auto chances = eachLane(survival[state]);
-            for (std::size_t lane = 0; lane < roots.size(); ++lane) {
-                roots[lane].partials[state] = partials[lane];
-                roots[lane].survival[state] = chances[lane];
-                roots[lane].logScale = logScales[lane];
-            }
-        }
+        m_slotBorders[step.to] = step.atParent ? keptAtParent : m_borders.current();
+        return power + own;
     }
 
     Slice<Fixed> m_slice;
     Borders<Fixed> m_borders;
+    const SweepOrder& m_order;
     const PruningPlan& m_plan;
+    Workspace& m_workspace;
     Lanes* m_slots;
+    /// This is 0 where no step is kept, so that all share one record.
+    std::size_t m_stride;
+    Lanes* m_records = nullptr;
     int* m_slotBorders = nullptr;
 };
 
 template <int Fixed>
-HWY_NOINLINE bool pruneAtSize(const PruningPlan& plan, std::span<const Rates* const> processes,
-                              std::span<const double> sampling, std::span<const RootValues> stems, RootValues* roots,
-                              Workspace& workspace) {
-    return Sweep<Fixed>(plan, processes, sampling, workspace).run(stems, {roots, processes.size()});
+HWY_NOINLINE bool pruneAtSize(const SweepOrder& order, Workspace& workspace) {
+    return Sweep<Fixed>(order, workspace).run();
 }
 
-bool pruneLanes(const PruningPlan& plan, std::span<const Rates* const> processes, std::span<const double> sampling,
-                std::span<const RootValues> stems, RootValues* roots, Workspace& workspace) {
-    switch (processes[0]->stateCount()) {
-    case 2:
-        return pruneAtSize<2>(plan, processes, sampling, stems, roots, workspace);
-    case 3:
-        return pruneAtSize<3>(plan, processes, sampling, stems, roots, workspace);
-    case 4:
-        return pruneAtSize<4>(plan, processes, sampling, stems, roots, workspace);
-    case 6:
-        return pruneAtSize<6>(plan, processes, sampling, stems, roots, workspace);
-    default:
-        return pruneAtSize<0>(plan, processes, sampling, stems, roots, workspace);
-    }
+bool pruneLanes(const SweepOrder& order, Workspace& workspace) {
+    constexpr std::array sized{pruneAtSize<0>, pruneAtSize<0>, pruneAtSize<2>, pruneAtSize<3>, pruneAtSize<4>,
+                               pruneAtSize<5>, pruneAtSize<6>, pruneAtSize<7>, pruneAtSize<8>};
+    const std::size_t size = order.processes[0]->stateCount();
+    return sized[size < sized.size() ? size : 0](order, workspace);
 }
 
 /// Until its parent is reached, a node's place in `flows` holds the inverse of the flow from its border to its age.
 bool fillBranchFlows(const PruningPlan& plan, const Rates* process, std::span<const double> sampling, double* flows) {
     Workspace workspace;
-    Slice<0> slice({&process, 1}, sampling, plan.crownAge);
-    Borders<0> borders(slice.size(), workspace);
+    Slice<0> slice({&process, 1}, sampling, plan.crownAge, fineTolerance);
+    Borders<0> borders(slice.size(), workspace, false);
     const std::ptrdiff_t area = slice.area();
     Lanes flow[maxStates * maxStates];
     Lanes matrix[maxStates * maxStates];
     Lanes product[maxStates * maxStates];
     std::vector<int> nodeBorders(plan.tipCount(), 0);
-    int slicesLeft = mostSlices;
+
     for (std::size_t inner = 0; inner < plan.steps.size(); ++inner) {
-        if (!advanceTo(plan.steps[inner].age, slice, borders, slicesLeft)) {
+        if (!borders.advanceTo(plan.steps[inner].age, slice)) {
             return false;
         }
         slice.flowAt(plan.steps[inner].age, flow);
@@ -220,7 +219,8 @@ bool fillBranchFlows(const PruningPlan& plan, const Rates* process, std::span<co
                 matrix[index] = all(flows[child * area + index]);
             }
             if (nodeBorders[child] != borders.current()) {
-                slice.multiply(borders.from(nodeBorders[child]), matrix, slice.size(), product);
+                const int link = borders.from(nodeBorders[child]);
+                slice.multiply(borders.matrixOf(link), matrix, slice.size(), product);
                 copyLanes(product, slice.area(), matrix);
             }
             slice.multiply(flow, matrix, slice.size(), product);
@@ -268,12 +268,17 @@ int laneCount() {
     return HWY_DYNAMIC_DISPATCH(countLanes)();
 }
 
-bool prune(const PruningPlan& plan, std::span<const Rates* const> processes, std::span<const double> sampling,
-           std::span<const RootValues> stems, RootValues* roots) {
-    assert(!processes.empty() && std::ssize(processes) <= laneCount() && processes[0]->stateCount() <= maxStates);
-    assert(processes[0]->splits.size() <= maxSplits);
+bool prune(const SweepOrder& order) {
+    assert(!order.processes.empty() && std::ssize(order.processes) <= laneCount());
+    assert(order.processes[0]->stateCount() <= maxStates && order.processes[0]->splits.size() <= maxSplits);
+    // A thread outlives its analysis, and so may not hold on to more than this many bytes.
+    constexpr std::size_t mostKept = std::size_t{1} << 27;
     thread_local Workspace workspace;
-    return HWY_DYNAMIC_DISPATCH(pruneLanes)(plan, processes, sampling, stems, roots, workspace);
+    const bool solved = HWY_DYNAMIC_DISPATCH(pruneLanes)(order, workspace);
+    if (workspace.records.bytes() + workspace.links.bytes() > mostKept) {
+        workspace = {};
+    }
+    return solved;
 }
 
 std::vector<double> branchFlows(const PruningPlan& plan, const Rates& process, std::span<const double> sampling) {

@@ -8,6 +8,7 @@
 
 #include "rates/process/kernel.h"
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include <hwy/contrib/math/math-inl.h>
@@ -61,20 +62,48 @@ HWY_INLINE double largest(Lanes values) {
     return hn::GetLane(hn::MaxOfLanes(Tag(), values));
 }
 
+constexpr int mantissaBits = 52;
+constexpr int exponentBias = 1023;
+
+HWY_INLINE Lanes twoToTheMinus(Powers power) {
+    return hn::BitCast(Tag(), hn::ShiftLeft<mantissaBits>(hn::Set(PowerTag(), exponentBias) - power));
+}
+
 /// Divides values that are not negative by the power of 2 that brings the largest near 1, and returns its exponent.
 HWY_INLINE Powers normalise(Lanes* values, int count) {
-    constexpr int mantissaBits = 52;
-    const Powers bias = hn::Set(PowerTag(), 1023);
     Lanes top = values[0];
     for (int index = 1; index < count; ++index) {
         top = hn::Max(top, values[index]);
     }
-    const Powers power = hn::ShiftRight<mantissaBits>(hn::BitCast(PowerTag(), top)) - bias;
-    const Lanes factor = hn::BitCast(Tag(), hn::ShiftLeft<mantissaBits>(bias - power));
+    const Powers power = hn::ShiftRight<mantissaBits>(hn::BitCast(PowerTag(), top)) - hn::Set(PowerTag(), exponentBias);
+    const Lanes factor = twoToTheMinus(power);
     for (int index = 0; index < count; ++index) {
         values[index] = values[index] * factor;
     }
     return power;
+}
+
+HWY_INLINE void copyLanes(const Lanes* from, int count, Lanes* HWY_RESTRICT to) {
+    for (int index = 0; index < count; ++index) {
+        to[index] = from[index];
+    }
+}
+
+HWY_INLINE void clearLanes(Lanes* values, int count) {
+    for (int index = 0; index < count; ++index) {
+        values[index] = all(0);
+    }
+}
+
+HWY_INLINE void prefetchLanes(const Lanes* values, std::size_t count) {
+    for (std::size_t index = 0; index < count; index += maxLanes / lanes) {
+        hwy::Prefetch(values + index);
+    }
+}
+
+/// Makes room for at least `count` vectors.
+HWY_INLINE Lanes* lanesIn(VectorMemory& memory, std::size_t count) {
+    return static_cast<Lanes*>(memory.atLeast(sizeof(Lanes) * count));
 }
 
 /// Matrices are square and row-major. `Fixed` is their size, or 0 where that is known only at run time.
@@ -92,13 +121,38 @@ public:
     /// `right` and `product` have `columns` columns.
     HWY_INLINE void multiply(const Lanes* left, const Lanes* right, int columns, Lanes* HWY_RESTRICT product) const {
         for (int row = 0; row < size(); ++row) {
+            Lanes sums[capacity];
             for (int column = 0; column < columns; ++column) {
-                Lanes sum = left[row * size()] * right[column];
-                for (int inner = 1; inner < size(); ++inner) {
-                    sum = hn::MulAdd(left[row * size() + inner], right[inner * columns + column], sum);
-                }
-                product[row * columns + column] = sum;
+                sums[column] = left[row * size()] * right[column];
             }
+            for (int inner = 1; inner < size(); ++inner) {
+                add(sums, left[row * size() + inner], right + inner * columns, columns);
+            }
+            copyLanes(sums, columns, product + row * columns);
+        }
+    }
+
+    /// Adds transpose(left) right to `sum`. The last two have `columns` columns.
+    HWY_INLINE void addTransposed(const Lanes* left, const Lanes* right, int columns, Lanes* HWY_RESTRICT sum) const {
+        for (int row = 0; row < size(); ++row) {
+            Lanes sums[capacity];
+            copyLanes(sum + row * columns, columns, sums);
+            for (int inner = 0; inner < size(); ++inner) {
+                add(sums, left[inner * size() + row], right + inner * columns, columns);
+            }
+            copyLanes(sums, columns, sum + row * columns);
+        }
+    }
+
+    /// Adds left transpose(right) to `sum`. The first two have `columns` columns.
+    HWY_INLINE void addOuter(const Lanes* left, const Lanes* right, int columns, Lanes* HWY_RESTRICT sum) const {
+        for (int row = 0; row < size(); ++row) {
+            Lanes sums[capacity];
+            copyLanes(sum + row * size(), size(), sums);
+            for (int inner = 0; inner < columns; ++inner) {
+                add(sums, left[row * columns + inner], right + inner, size(), columns);
+            }
+            copyLanes(sums, size(), sum + row * size());
         }
     }
 
@@ -132,6 +186,12 @@ public:
     }
 
 private:
+    static HWY_INLINE void add(Lanes* sums, Lanes factor, const Lanes* other, int count, int stride = 1) {
+        for (int index = 0; index < count; ++index) {
+            sums[index] = hn::MulAdd(factor, other[index * stride], sums[index]);
+        }
+    }
+
     static HWY_INLINE void subtract(Lanes* row, Lanes factor, const Lanes* other, int begin, int end) {
         for (int column = begin; column < end; ++column) {
             row[column] = hn::NegMulAdd(factor, other[column], row[column]);
@@ -140,12 +200,6 @@ private:
 
     int m_size;
 };
-
-HWY_INLINE void copyLanes(const Lanes* from, int count, Lanes* HWY_RESTRICT to) {
-    for (int index = 0; index < count; ++index) {
-        to[index] = from[index];
-    }
-}
 
 } // namespace ramify::kernel::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -22,8 +22,10 @@ void NeutralTrait::setRates(const NeutralRates& rates) {
     }
 }
 
-double NeutralTrait::prune(const std::vector<StateSet>& tips, std::span<const double> weights) {
-    const std::ptrdiff_t size = 2 * m_states;
+template <int Fixed>
+double NeutralTrait::pruneWith(const std::vector<StateSet>& tips, std::span<const double> weights) {
+    const std::ptrdiff_t states = Fixed > 0 ? Fixed : m_states;
+    const std::ptrdiff_t size = 2 * states;
     m_weighted = !weights.empty();
     double loglik = 0;
     double product = 1;
@@ -31,21 +33,21 @@ double NeutralTrait::prune(const std::vector<StateSet>& tips, std::span<const do
         double* here = below(node);
         if (m_tree.isTip(node)) {
             double error = 0;
-            for (int state = 0; state < m_states; ++state) {
+            for (int state = 0; state < states; ++state) {
                 here[state] = (tips[node] & onlyState(state)) != 0 ? 1 : 0;
                 error += here[state] * m_shares[state] * m_rates.perTip;
             }
-            for (int state = 0; state < m_states; ++state) {
-                here[m_states + state] = here[state] = here[state] * (1 - m_rates.perTip) + error;
+            for (int state = 0; state < states; ++state) {
+                here[states + state] = here[state] = here[state] * (1 - m_rates.perTip) + error;
             }
         } else {
             const auto [left, right] = m_tree.children(node);
             std::transform(&m_above[left * size], &m_above[left * size] + size, &m_above[right * size], here,
                            std::multiplies());
         }
-        for (int state = 0; m_weighted && state < m_states; ++state) {
-            here[state] *= weights[node * m_states + state];
-            here[m_states + state] *= weights[node * m_states + state];
+        for (int state = 0; m_weighted && state < states; ++state) {
+            here[state] *= weights[node * states + state];
+            here[states + state] *= weights[node * states + state];
         }
         const double sum = std::accumulate(here, here + size, 1e-150);
         std::transform(here, here + size, here, [scale = 1 / sum](double value) { return value * scale; });
@@ -57,77 +59,123 @@ double NeutralTrait::prune(const std::vector<StateSet>& tips, std::span<const do
         }
         const auto [steady, switching] = m_branches[node];
         const double slowAnew =
-            (1 - steady[0]) * std::inner_product(here, here + m_states, m_rates.frequencies.begin(), 0.0);
+            (1 - steady[0]) * std::inner_product(here, here + states, m_rates.frequencies.begin(), 0.0);
         const double fastAnew =
-            (1 - steady[1]) * std::inner_product(here + m_states, here + size, m_rates.frequencies.begin(), 0.0);
-        for (int state = 0; state < m_states; ++state) {
+            (1 - steady[1]) * std::inner_product(here + states, here + size, m_rates.frequencies.begin(), 0.0);
+        for (int state = 0; state < states; ++state) {
             const double slow = steady[0] * here[state] + slowAnew;
-            const double fast = steady[1] * here[m_states + state] + fastAnew;
+            const double fast = steady[1] * here[states + state] + fastAnew;
             m_above[node * size + state] = slow + switching * (fast - slow);
-            m_above[node * size + m_states + state] = fast + switching * (slow - fast);
+            m_above[node * size + states + state] = fast + switching * (slow - fast);
         }
     }
     return loglik;
 }
 
 // Each node's partial likelihoods make way for its probabilities.
-std::vector<double> NeutralTrait::marginals() {
-    const std::ptrdiff_t size = 2 * m_states;
-    std::vector<double> chances(m_tree.nodeCount() * m_states);
-    std::vector<double> outside(size);
+template <int Fixed>
+std::vector<double> NeutralTrait::marginalsWith() {
+    const std::ptrdiff_t states = Fixed > 0 ? Fixed : m_states;
+    const std::ptrdiff_t size = 2 * states;
+    std::vector<double> chances(m_tree.nodeCount() * states);
+    std::array<double, 2 * (Fixed > 0 ? Fixed : TipStates::maxStates)> outside{};
     for (NodeId node = m_tree.root(); node >= 0; --node) {
         double* here = below(node);
         if (node != m_tree.root()) {
             const auto [steady, switching] = m_branches[node];
             const double* parent = below(m_tree.parent(node));
             std::array<double, 2> sums{};
-            for (int state = 0; state < m_states; ++state) {
+            for (int state = 0; state < states; ++state) {
                 const double slow = parent[state] / m_above[node * size + state];
-                const double fast = parent[m_states + state] / m_above[node * size + m_states + state];
+                const double fast = parent[states + state] / m_above[node * size + states + state];
                 sums[0] += outside[state] = slow + switching * (fast - slow);
-                sums[1] += outside[m_states + state] = fast + switching * (slow - fast);
+                sums[1] += outside[states + state] = fast + switching * (slow - fast);
             }
             for (const int speed : {0, 1}) {
-                for (int state = 0; state < m_states; ++state) {
-                    here[speed * m_states + state] *= steady[speed] * outside[speed * m_states + state] +
-                                                      (1 - steady[speed]) * m_rates.frequencies[state] * sums[speed];
+                for (int state = 0; state < states; ++state) {
+                    here[speed * states + state] *= steady[speed] * outside[speed * states + state] +
+                                                    (1 - steady[speed]) * m_rates.frequencies[state] * sums[speed];
                 }
             }
         }
-        std::transform(here, here + m_states, here + m_states, &chances[node * m_states], std::plus());
+        std::transform(here, here + states, here + states, &chances[node * states], std::plus());
     }
     return chances;
 }
 
-std::vector<StateSet> NeutralTrait::simulate(std::span<const double> root, Random& random) const {
-    struct Place {
-        std::uint8_t speed;
-        std::uint8_t state;
-    };
-    std::vector<Place> places(m_tree.nodeCount());
-    const std::size_t first = random.weighted(root);
-    places.back() = {static_cast<std::uint8_t>(first / m_states), static_cast<std::uint8_t>(first % m_states)};
-    std::vector<double> chances = m_rates.frequencies;
-    for (NodeId node = m_tree.root() - 1; node >= 0; --node) {
-        auto [speed, state] = places[m_tree.parent(node)];
-        const Branch& branch = m_branches[node];
-        const std::uint64_t bits = random.bits();
-        speed ^= static_cast<double>(static_cast<std::uint32_t>(bits)) < branch.switching * 0x1p32 ? 1 : 0;
-        double steady = branch.steady[speed];
-        if (m_weighted) {
-            const double* here = &m_below[(2 * node + speed) * m_states];
-            std::transform(here, here + m_states, m_rates.frequencies.begin(), chances.begin(), std::multiplies());
-            steady = steady * here[state] /
-                     (steady * here[state] + (1 - steady) * std::reduce(chances.begin(), chances.end()));
-        }
-        if (static_cast<double>(static_cast<std::uint32_t>(bits >> 32U)) >= steady * 0x1p32) {
-            state = static_cast<std::uint8_t>(random.weighted(chances));
-        }
-        places[node] = {speed, state};
+double NeutralTrait::prune(const std::vector<StateSet>& tips, std::span<const double> weights) {
+    return m_states == 2 ? pruneWith<2>(tips, weights) : pruneWith<0>(tips, weights);
+}
+
+std::vector<double> NeutralTrait::marginals() {
+    return m_states == 2 ? marginalsWith<2>() : marginalsWith<0>();
+}
+
+void NeutralTrait::chancesAt(NodeId node, std::ptrdiff_t speed, std::span<double> chances) const {
+    for (int state = 0; state < m_states; ++state) {
+        chances[state] = m_rates.frequencies[state] * (m_weighted ? m_below[(2 * node + speed) * m_states + state] : 1);
     }
-    std::vector<StateSet> tips(m_tree.tipCount());
-    std::transform(places.begin(), places.begin() + m_tree.tipCount(), tips.begin(),
-                   [](Place place) { return onlyState(place.state); });
+}
+
+void NeutralTrait::condition(std::span<const double> weights) {
+    if ((m_weighted = !weights.empty())) {
+        prune(std::vector(m_tree.tipCount(), ~StateSet{0}), weights);
+    }
+    const auto outOfAll = [](double chance) {
+        return static_cast<std::uint32_t>(std::min(chance * 0x1p32 + 1, 0x1p32 - 1));
+    };
+    std::vector<double> chances(m_states);
+    m_thresholds.resize(m_tree.root() * (2 * m_states + 1));
+    auto threshold = m_thresholds.begin();
+    for (NodeId node = 0; node < m_tree.root(); ++node) {
+        *threshold++ = outOfAll(m_branches[node].switching);
+        for (const int speed : {0, 1}) {
+            const double steady = m_branches[node].steady[speed];
+            if (!m_weighted) {
+                threshold = std::fill_n(threshold, m_states, outOfAll(steady));
+                continue;
+            }
+            chancesAt(node, speed, chances);
+            const double anew = (1 - steady) * std::reduce(chances.begin(), chances.end());
+            for (int state = 0; state < m_states; ++state) {
+                const double same = steady * m_below[(2 * node + speed) * m_states + state];
+                *threshold++ = outOfAll(same / (same + anew));
+            }
+        }
+    }
+}
+
+std::vector<StateSet> NeutralTrait::simulate(std::span<const double> root, Random& random) const {
+    // A node's place counts the states of the slow class, then those of the fast one.
+    std::vector<StateSet> tips(m_tree.nodeCount());
+    StateSet* const places = tips.data();
+    places[m_tree.root()] = static_cast<StateSet>(random.weighted(root));
+    const auto states = static_cast<StateSet>(m_states);
+    std::array<double, TipStates::maxStates> chances{};
+    // The copy stays in registers.
+    Random own = random;
+    const std::uint32_t* thresholds = m_thresholds.data() + m_thresholds.size();
+    for (NodeId node = m_tree.root() - 1; node >= 0; --node) {
+        thresholds -= 2 * states + 1;
+        StateSet place = places[m_tree.parent(node)];
+        const std::uint64_t bits = own.bits();
+        if (static_cast<std::uint32_t>(bits) < thresholds[0]) [[unlikely]] {
+            place = (place + states) % (2 * states);
+        }
+        if (bits >> 32U >= thresholds[1 + place]) [[unlikely]] {
+            const StateSet speed = place < states ? 0 : 1;
+            chancesAt(node, speed, chances);
+            random = own;
+            place = speed * states + static_cast<StateSet>(random.weighted({chances.data(), states}));
+            own = random;
+        }
+        places[node] = place;
+    }
+    random = own;
+    tips.resize(m_tree.tipCount());
+    std::ranges::transform(tips, tips.begin(), [&](StateSet place) {
+        return onlyState(static_cast<int>(place < states ? place : place - states));
+    });
     const double spacing = -1 / std::log1p(-m_rates.perTip);
     for (double tip = spacing * random.exponential(); m_rates.perTip > 0 && tip < m_tree.tipCount();
          tip = std::floor(tip) + 1 + spacing * random.exponential()) {
@@ -137,9 +185,13 @@ std::vector<StateSet> NeutralTrait::simulate(std::span<const double> root, Rando
 }
 
 std::vector<double> sharesOf(const std::vector<StateSet>& tips, int states) {
-    std::vector<double> shares(states);
+    std::vector<double> shares(states, 0.5);
     for (int state = 0; state < states; ++state) {
-        shares[state] = static_cast<double>(std::ranges::count(tips, onlyState(state))) + 0.5;
+        std::uint32_t count = 0;
+        for (const StateSet tip : tips) {
+            count += tip == onlyState(state) ? 1 : 0;
+        }
+        shares[state] += count;
     }
     std::ranges::transform(shares, shares.begin(),
                            [sum = std::reduce(shares.begin(), shares.end())](double count) { return count / sum; });

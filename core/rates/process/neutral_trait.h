@@ -37,7 +37,9 @@ public:
     /// The root's states and classes have these weights.
     std::vector<double> rootWeights() const { return {m_below.end() - 2 * m_states, m_below.end()}; }
 
-    /// Draws the tips' states, given the weights of the last prune(), whose tips must all have been unknown.
+    /// Prepares for simulate(), with weights as for prune().
+    void condition(std::span<const double> weights);
+    /// Draws the tips' states.
     std::vector<StateSet> simulate(std::span<const double> root, Random& random) const;
 
 private:
@@ -47,6 +49,13 @@ private:
         double switching = 0;
     };
 
+    /// `Fixed` is the number of states, or 0 where that is known only at run time.
+    template <int Fixed>
+    double pruneWith(const std::vector<StateSet>& tips, std::span<const double> weights);
+    template <int Fixed>
+    std::vector<double> marginalsWith();
+    /// Returns the weight of each state that a change on a node's branch may draw.
+    void chancesAt(NodeId node, std::ptrdiff_t speed, std::span<double> chances) const;
     double* below(NodeId node) { return &m_below[node * 2 * m_states]; }
 
     const DatedTree& m_tree;
@@ -58,6 +67,8 @@ private:
     std::vector<double> m_below;
     std::vector<double> m_above;
     bool m_weighted = false;
+    /// Each node has the chance that its class switches, then by class and state that of no change, all out of 2^32.
+    std::vector<std::uint32_t> m_thresholds;
 };
 
 /// Returns the share of each state among the tips whose state is known, with half a tip added to each.

@@ -24,6 +24,57 @@ void scaleToSumOne(std::span<double> values) {
     }
 }
 
+double weightAtRoot(const Conditioning& conditioning, std::span<const double> partials, std::span<const int> observed,
+                    std::size_t state) {
+    if (conditioning.root == Conditioning::Root::Likelihood) {
+        return partials[state];
+    }
+    return conditioning.root == Conditioning::Root::Flat || observed.empty() ||
+                   observed[state] == conditioning.rootState
+               ? 1
+               : 0;
+}
+
+/// Returns the derivatives of the logarithm of likelihoodAtRoot() by the root's values, and adds those by the rates to
+/// `slopes`.
+kernel::RootValues slopesAtRoot(const Conditioning& conditioning, const kernel::RootValues& root, const Rates& process,
+                                Rates& slopes) {
+    const int size = process.stateCount();
+    // The likelihood is the weighted sum of the partials over that of these.
+    std::array<double, kernel::maxStates> divisors{};
+    std::array<double, kernel::maxStates> weights{};
+    const auto forEachSplit = [&](const auto& visit) {
+        for (int state = 0; state < size && conditioning.survival; ++state) {
+            visit(SplitEvent{state, state, state, process.speciation[state]}, slopes.speciation[state]);
+        }
+        for (std::size_t split = 0; split < process.splits.size() && conditioning.survival; ++split) {
+            visit(process.splits[split], slopes.splits[split].rate);
+        }
+    };
+    for (int state = 0; state < size; ++state) {
+        weights[state] = weightAtRoot(conditioning, root.partials, process.observed, state);
+        divisors[state] = conditioning.survival ? 0 : 1;
+    }
+    forEachSplit([&](const SplitEvent& split, double /*slope*/) {
+        divisors[split.parent] += split.rate * root.survival[split.first] * root.survival[split.second];
+    });
+    const double above = std::inner_product(weights.begin(), weights.begin() + size, root.partials.begin(), 0.0);
+    const double below = std::inner_product(weights.begin(), weights.begin() + size, divisors.begin(), 0.0);
+    kernel::RootValues byRoot{};
+    for (int state = 0; state < size; ++state) {
+        byRoot.partials[state] = conditioning.root == Conditioning::Root::Likelihood
+                                     ? 2 * weights[state] / above - divisors[state] / below
+                                     : weights[state] / above;
+    }
+    forEachSplit([&](const SplitEvent& split, double& slope) {
+        const double share = weights[split.parent] / below;
+        slope -= share * root.survival[split.first] * root.survival[split.second];
+        byRoot.survival[split.first] -= share * split.rate * root.survival[split.second];
+        byRoot.survival[split.second] -= share * split.rate * root.survival[split.first];
+    });
+    return byRoot;
+}
+
 /// A pass up the tree and a pass down each take linear time. Every vector and matrix is known up to a factor.
 class TwoPasses {
 public:
@@ -220,61 +271,87 @@ bool Pruning::withinReach(const Rates& process) const {
     return true;
 }
 
-void Pruning::addTo(std::span<double> logliks, std::span<const Rates> processes) const {
-    // A gradient moves one parameter at a time, which often leaves this process as it is in the first point.
-    std::vector<const Rates*> distinct;
-    distinct.reserve(processes.size());
-    std::vector<std::size_t> places(processes.size());
-    for (std::size_t point = 0; point < processes.size(); ++point) {
-        if (logliks[point] == -HUGE_VAL || !withinReach(processes[point])) {
-            logliks[point] = -HUGE_VAL;
-        } else if (distinct.empty() || processes[point] != *distinct[0]) {
-            places[point] = distinct.size();
-            distinct.push_back(&processes[point]);
-        }
-    }
-    std::vector<double> results(distinct.size());
+void Pruning::addTo(std::span<double> logliks, std::span<const Rates> processes, std::span<Rates> slopes,
+                    Precision precision) const {
+    // Each lineage takes on the error of each slice that it crosses.
+    const double tolerance = precision == Precision::Fine
+                                 ? kernel::fineTolerance
+                                 : std::clamp(5 * roughError / m_plan.tipCount(), kernel::fineTolerance, 3e-5);
+    std::array<const Rates*, kernel::maxLanes> waiting{};
+    std::array<Rates*, kernel::maxLanes> theirSlopes{};
+    std::array<double*, kernel::maxLanes> theirLogliks{};
+    const auto sweepLanes = [&](std::size_t first, std::size_t count) {
+        return sweep({&waiting[first], count}, {&theirSlopes[first], slopes.empty() ? 0 : count},
+                     {&theirLogliks[first], count}, tolerance);
+    };
     const std::size_t lanes = kernel::laneCount();
-    for (std::size_t first = 0; first < distinct.size(); first += lanes) {
-        sweep({&distinct[first], std::min(lanes, distinct.size() - first)}, &results[first]);
-    }
+    std::size_t count = 0;
     for (std::size_t point = 0; point < processes.size(); ++point) {
-        if (logliks[point] != -HUGE_VAL) {
-            logliks[point] += results[places[point]];
+        if (!slopes.empty()) {
+            (theirSlopes[count] = &slopes[point])->clearLike(processes[point]);
         }
-    }
-}
-
-void Pruning::sweep(std::span<const Rates* const> processes, double* logliks) const {
-    std::array<kernel::RootValues, kernel::maxLanes> roots;
-    const bool solved = sweepParts(processes, roots.data());
-    const double timeUnit = (m_plan.tipCount() - 1) * std::log(m_plan.crownAge);
-    for (std::size_t lane = 0; lane < processes.size(); ++lane) {
-        kernel::RootValues& root = roots[lane];
-        logliks[lane] = -HUGE_VAL;
-        // One process that needs too many steps must not take its neighbours with it.
-        if (solved || (processes.size() > 1 && sweepParts(processes.subspan(lane, 1), &root))) {
-            const Rates& process = *processes[lane];
-            const double likelihood = likelihoodAtRoot(m_conditioning, root.partials, process.speciation, root.survival,
-                                                       process.observed, process.splits);
-            if (likelihood > 0 && std::isfinite(likelihood)) {
-                logliks[lane] = std::log(likelihood) + root.logScale - timeUnit;
+        if (logliks[point] != -HUGE_VAL && withinReach(processes[point])) {
+            waiting[count] = &processes[point];
+            theirLogliks[count++] = &logliks[point];
+        } else {
+            logliks[point] = -HUGE_VAL;
+        }
+        if (count == lanes || (count > 0 && point + 1 == processes.size())) {
+            // One process that needs too many steps must not take its neighbours with it.
+            const bool solved = sweepLanes(0, count);
+            for (std::size_t lane = 0; lane < count && !solved; ++lane) {
+                *theirLogliks[lane] += count > 1 && sweepLanes(lane, 1) ? 0 : -HUGE_VAL;
             }
+            count = 0;
         }
     }
 }
 
 // Each clade is swept with its own chances of survival, from the present up, and only its partial likelihoods cross
 // into the rest. That is exact if unseen lineages share the sampling of the branch that they leave.
-bool Pruning::sweepParts(std::span<const Rates* const> processes, kernel::RootValues* roots) const {
-    std::vector<kernel::RootValues> stems(m_clades.size() * processes.size());
+bool Pruning::sweep(std::span<const Rates* const> processes, std::span<Rates* const> slopes,
+                    std::span<double* const> logliks, double tolerance) const {
+    const std::size_t count = processes.size();
+    std::array<kernel::RootValues, kernel::maxLanes> roots;
+    std::vector<kernel::RootValues> stems(m_clades.size() * count);
+    const auto samplingIn = [&](std::size_t clade) { return std::vector(m_sampling.size(), m_clades[clade].fraction); };
     for (std::size_t clade = 0; clade < m_clades.size(); ++clade) {
-        if (!kernel::prune(m_parts[clade], processes, std::vector(m_sampling.size(), m_clades[clade].fraction), {},
-                           &stems[clade * processes.size()])) {
+        if (!kernel::prune({m_parts[clade], processes, samplingIn(clade), {}, &stems[clade * count], tolerance})) {
             return false;
         }
     }
-    return kernel::prune(m_parts.empty() ? m_plan : m_parts.back(), processes, m_sampling, stems, roots);
+    const auto atRoot = [&] {
+        const double timeUnit = (m_plan.tipCount() - 1) * std::log(m_plan.crownAge);
+        for (std::size_t lane = 0; lane < count; ++lane) {
+            kernel::RootValues& root = roots[lane];
+            const Rates& process = *processes[lane];
+            const double likelihood = likelihoodAtRoot(m_conditioning, root.partials, process.speciation, root.survival,
+                                                       process.observed, process.splits);
+            *logliks[lane] += likelihood > 0 && std::isfinite(likelihood)
+                                  ? std::log(likelihood) + root.logScale - timeUnit
+                                  : -HUGE_VAL;
+            if (!slopes.empty()) {
+                root = slopesAtRoot(m_conditioning, root, process, *slopes[lane]);
+            }
+        }
+    };
+    if (!kernel::prune({m_parts.empty() ? m_plan : m_parts.back(), processes, m_sampling, stems, roots.data(),
+                        tolerance, slopes, std::ref(atRoot)})) {
+        return false;
+    }
+    if (slopes.empty()) {
+        atRoot();
+        return true;
+    }
+    for (std::size_t clade = 0; clade < m_clades.size(); ++clade) {
+        const auto atStem = [&] {
+            for (std::size_t lane = 0; lane < count; ++lane) {
+                roots[lane] = {stems[clade * count + lane].partials, 0, {}};
+            }
+        };
+        kernel::prune({m_parts[clade], processes, samplingIn(clade), {}, roots.data(), tolerance, slopes, atStem});
+    }
+    return true;
 }
 
 double likelihoodAtRoot(const Conditioning& conditioning, std::span<const double> partials,
@@ -284,12 +361,7 @@ double likelihoodAtRoot(const Conditioning& conditioning, std::span<const double
     double likelihood = 0;
     double bothSurvive = 0;
     for (std::size_t state = 0; state < speciation.size(); ++state) {
-        double weight = 1;
-        if (conditioning.root == Conditioning::Root::Likelihood) {
-            weight = partials[state];
-        } else if (conditioning.root == Conditioning::Root::State && !observed.empty()) {
-            weight = observed[state] == conditioning.rootState ? 1 : 0;
-        }
+        const double weight = weightAtRoot(conditioning, partials, observed, state);
         weights += weight;
         likelihood += weight * partials[state];
         bothSurvive += weight * speciation[state] * survival[state] * survival[state];

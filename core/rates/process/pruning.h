@@ -33,6 +33,9 @@ struct PruningPlan {
 
     int tipCount() const { return static_cast<int>(steps.size()) + 1; }
 
+    /// Its sweep does not stay in the cache.
+    bool isLarge() const { return steps.size() > 1000; }
+
     double crownAge = 0;
     /// After the patterns, this many slots hold clades as they are at their parents.
     int cladeCount = 0;
@@ -54,10 +57,6 @@ double likelihoodAtRoot(const Conditioning& conditioning, std::span<const double
                         std::span<const double> speciation, std::span<const double> survival,
                         std::span<const int> observed = {}, std::span<const SplitEvent> splits = {});
 
-namespace kernel {
-struct RootValues;
-} // namespace kernel
-
 /// This is the likelihood of a state-dependent process on one tree, as a function of its rates. It is thread-safe.
 class Pruning {
 public:
@@ -67,15 +66,18 @@ public:
 
     /// Adds each process's log-likelihood to its place in `logliks`, and skips those that are minus infinity already.
     /// Rates that are too fast to follow along the tree count as impossible.
-    void addTo(std::span<double> logliks, std::span<const Rates> processes) const;
+    /// If there are `slopes`, each is given the derivatives of its process's log-likelihood by the rates.
+    void addTo(std::span<double> logliks, std::span<const Rates> processes, std::span<Rates> slopes = {},
+               Precision precision = Precision::Fine) const;
 
     /// Returns the marginal probability of each state of the process, node by node. The rates must be possible.
     std::vector<double> marginalStates(const Rates& process) const;
 
 private:
     bool withinReach(const Rates& process) const;
-    void sweep(std::span<const Rates* const> processes, double* logliks) const;
-    bool sweepParts(std::span<const Rates* const> processes, kernel::RootValues* roots) const;
+    /// Returns false, and adds nothing, if the processes together need too many steps.
+    bool sweep(std::span<const Rates* const> processes, std::span<Rates* const> slopes,
+               std::span<double* const> logliks, double tolerance) const;
 
     PruningPlan m_plan;
     std::vector<double> m_sampling;

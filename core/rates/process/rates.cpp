@@ -58,6 +58,16 @@ std::vector<SplitEvent> Rates::orderedSplits(int state) const {
     return ordered;
 }
 
+void Rates::clearLike(const Rates& other) {
+    speciation.assign(other.speciation.size(), 0);
+    extinction.assign(other.extinction.size(), 0);
+    transitions.assign(other.transitions.size(), 0);
+    splits = other.splits;
+    for (SplitEvent& split : splits) {
+        split.rate = 0;
+    }
+}
+
 double growthRate(const Rates& process) {
     double low = HUGE_VAL;
     double high = -HUGE_VAL;

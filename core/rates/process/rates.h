@@ -31,6 +31,8 @@ struct Rates {
     double totalSpeciation(int state) const;
     /// Returns every way in which a state splits into a left and a right daughter. The rates add up to its total.
     std::vector<SplitEvent> orderedSplits(int state) const;
+    /// Takes the shape of another process, with every rate 0.
+    void clearLike(const Rates& other);
     bool operator==(const Rates&) const = default;
 };
 

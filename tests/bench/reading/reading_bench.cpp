@@ -132,7 +132,7 @@ void benchmarkSet(const std::filesystem::path& folder, std::size_t count) {
             while (std::ssize(entry.states.tips) < entry.tree.tipCount()) {
                 entry.states.tips.push_back(1 + random.below(2));
             }
-            writer.add(entry);
+            writer.add({&entry, 1}, {});
         }
         writer.commit();
     });

@@ -28,8 +28,8 @@ private slots:
     void readsWhatWasWritten() {
         const test::ScratchFolder folder;
         TreeSetWriter writer(folder / "set", {"lambda_0", "lambda_1"});
-        writer.add(entry({2, 2, 2}, {0.5}));
-        writer.add(entry({2, 3, 2}, {0.25, 1}));
+        writer.add(std::vector{entry({2, 2, 2}, {0.5})}, {});
+        writer.add(std::vector{entry({2, 3, 2}, {0.25, 1})}, {});
         QVERIFY(!std::filesystem::exists(folder / "set.tsv"));
         writer.commit();
 

@@ -28,7 +28,10 @@ struct Style {
     /// Fills the polygon that the points span. Invalid for none.
     QColor fill{};
 
-    RAMIFY_FIELDS(colour, line, width, marker, markerSize, fill)
+    /// Each two points are a line of their own.
+    bool pairs = false;
+
+    RAMIFY_FIELDS(colour, line, width, marker, markerSize, fill, pairs)
 };
 
 /// Points in the axes' own units. They must lie within the axes, because Qt's SVG writer does not clip.

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "present/figures/gui_thread.h"
+#include "present/figures/png.h"
 
 #include <QBuffer>
 #include <QImageWriter>
@@ -76,12 +77,13 @@ std::string imageBytes(const Figure& figure, FigureFormat format, const PrintSet
     QImage image = onGuiThread(paint, job);
     image.setDotsPerMeterX(qRound(1000 * dotsPerMillimetre));
     image.setDotsPerMeterY(image.dotsPerMeterX());
+    if (format == FigureFormat::Png) {
+        return pngBytes(image);
+    }
     QBuffer buffer;
     QImageWriter writer(&buffer, extensionOf(format).c_str());
-    if (format == FigureFormat::Tiff) {
-        // This is LZW, which loses nothing.
-        writer.setCompression(1);
-    }
+    // This is LZW, which loses nothing.
+    writer.setCompression(1);
     if (!writer.write(image)) {
         throw InputError(say("The image could not be made: {}.", writer.errorString().toStdString()));
     }

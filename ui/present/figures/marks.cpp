@@ -1,7 +1,9 @@
 #include "present/figures/marks.h"
 
 #include <QFontMetricsF>
+#include <QPaintEngine>
 #include <QPainter>
+#include <QPainterPath>
 #include <QRegularExpression>
 #include <QTextLayout>
 #include <QtMath>
@@ -51,6 +53,20 @@ void paintArrowhead(QPainter& painter, const QPointF& from, const QPointF& tip) 
     const QPointF first = barb.p2();
     barb.setAngle(angle - 30);
     painter.drawPolyline(QPolygonF({first, tip, barb.p2()}));
+}
+
+/// Single lines are much the fastest on an image, and one path is the smallest in a file.
+void paintPairs(QPainter& painter, const QPolygonF& points) {
+    if (painter.paintEngine()->type() == QPaintEngine::Raster) {
+        painter.drawLines(points);
+        return;
+    }
+    QPainterPath path;
+    for (qsizetype first = 0; first + 1 < points.size(); first += 2) {
+        path.moveTo(points[first]);
+        path.lineTo(points[first + 1]);
+    }
+    painter.drawPath(path);
 }
 
 QString printableLine(const std::string& text) {
@@ -133,7 +149,7 @@ void paintMarks(QPainter& painter, const Look& look, const QPolygonF& points, co
     if (style.line != Qt::NoPen && points.size() > 1) {
         painter.setBrush(Qt::NoBrush);
         painter.setPen(QPen(look.shade(style.colour), style.width, style.line, Qt::FlatCap, Qt::RoundJoin));
-        painter.drawPolyline(points);
+        style.pairs ? paintPairs(painter, points) : painter.drawPolyline(points);
         if (arrow) {
             paintArrowhead(painter, points[points.size() - 2], points.back());
         }

@@ -56,24 +56,18 @@ std::vector<double> overlayPositions(const OverlaidTree& tree, const std::vector
     return positions;
 }
 
-/// One line that runs down and up again along every branch. A node is level with the mean row of its taxa.
+/// Returns the two ends of every branch. A node is level with the mean row of its taxa.
 std::vector<QPointF> overlayLine(const OverlaidTree& tree, std::vector<double> rows, OverlayScale scale) {
     const std::vector<double> sizes = tipsBelow(tree.parents, rows.size());
     const std::vector<double> positions = overlayPositions(tree, sizes, scale);
     rows.resize(sizes.size());
-    std::vector<std::vector<NodeId>> unvisited(sizes.size());
-    const auto root = static_cast<NodeId>(sizes.size()) - 1;
-    for (NodeId node = 0; node < root; ++node) {
-        rows[tree.parents[node]] += rows[node];
-        unvisited[tree.parents[node]].push_back(node);
-    }
     std::vector<QPointF> line;
-    for (NodeId node = root; node != noNode;) {
-        line.emplace_back(positions[node], rows[node] / sizes[node]);
-        std::vector<NodeId>& children = unvisited[node];
-        node = children.empty() ? tree.parents[node] : children.back();
-        if (!children.empty()) {
-            children.pop_back();
+    for (std::size_t node = 0; node + 1 < sizes.size(); ++node) {
+        rows[tree.parents[node]] += rows[node];
+    }
+    for (NodeId node = 0; node + 1 < std::ssize(sizes); ++node) {
+        for (const NodeId end : {node, tree.parents[node]}) {
+            line.emplace_back(positions[end], rows[end] / sizes[end]);
         }
     }
     return line;
@@ -139,7 +133,8 @@ Figure overlayFigure(const SampleSummary& summary, const std::string& timeUnit) 
         // A branch that all the trees share comes out nearly solid.
         const auto opacity = static_cast<float>(1 - std::exp(-8 * tree.weight));
         panel.series.push_back(
-            {overlayLine(tree, rows, scale), {.colour = translucent(inkColour, opacity), .width = named ? 0.8 : 0.4}});
+            {overlayLine(tree, rows, scale),
+             {.colour = translucent(inkColour, opacity), .width = named ? 0.8 : 0.4, .pairs = true}});
         const auto [left, right] = std::ranges::minmax(panel.series.back().points, {}, &QPointF::x);
         extent.insert(extent.end(), {left.x(), right.x()});
     }

@@ -26,7 +26,7 @@ AnalysisPage::AnalysisPage(const QString& introduction, const Role& role, Projec
             });
     const auto refresh = [this, role, button, view, &study, &project] {
         const std::string need = role.need();
-        setCost(need.empty() && !role.task.running() ? project.secondsOf(role.task) : 0, project.jobs().cores());
+        setCost(need.empty() && !role.task.running() ? project.costOf(role.task) : Cost(), project.jobs().cores());
         button->setEnabled(need.empty() && !role.task.running());
         view->setNeed(need,
                       study.need().empty() && !study.allTrees() && study.kindOfTrait().hasTrait() ? "" : "Go to Data",

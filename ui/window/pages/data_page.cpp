@@ -228,7 +228,7 @@ void DataPage::refresh() {
     m_repair->setText(severalTrees ? "Repair any tree that needs it" : "Apply the repair");
     showRow(form(), m_repair, settings.repair || severalTrees);
     m_next->setEnabled(m_study.need().empty());
-    setCost(m_next->isEnabled() && needsRun(m_project.rates()) ? m_project.secondsOf(m_project.rates()) : 0,
+    setCost(m_next->isEnabled() && needsRun(m_project.rates()) ? m_project.costOf(m_project.rates()) : Cost(),
             m_project.jobs().cores());
 
     m_view->setDocument(reading ? std::shared_ptr<const Document>(reading, &reading->document) : nullptr);

@@ -440,7 +440,7 @@ QWidget* InferPage::resultButtons(Exporter& exporter) {
 void InferPage::refresh() {
     const std::string need = m_runs.need();
     m_view->setNeed(need);
-    setCost(need.empty() && !m_runs.task().running() ? m_runs.seconds() : 0, m_runs.cores());
+    setCost(need.empty() && !m_runs.task().running() ? m_runs.cost() : Cost(), m_runs.cores());
     m_infer->setText(m_runs.choices().phylogram ? "Date the tree and estimate rates"
                      : m_runs.choices().dated   ? "Infer trees and rates"
                                                 : "Infer trees");

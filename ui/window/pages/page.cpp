@@ -1,7 +1,6 @@
 #include "window/pages/page.h"
 
 #include "base/wording.h"
-#include "request/cost.h"
 #include "window/widgets/controls.h"
 #include "window/widgets/fold.h"
 #include "window/widgets/layouts.h"
@@ -63,13 +62,12 @@ QPushButton* Page::addPrimaryButton(const QString& text, std::function<void()> a
     return button;
 }
 
-void Page::setCost(double seconds, int cores) {
+void Page::setCost(const Cost& cost, int cores) {
     constexpr double notable = 40;
 
-    m_costly = seconds / cores >= costlySeconds;
-    m_cost->setVisible(seconds / cores >= notable);
-    m_cost->setText(QString::fromStdString("This will take " + durationInWords(seconds, cores) + " on " +
-                                           counted(cores, "core") + ", at a rough guess."));
+    m_costly = cost.isHigh(cores);
+    m_cost->setVisible(m_costly || cost.seconds / cores >= notable);
+    m_cost->setText(QString::fromStdString(cost.inWords(cores)));
 }
 
 void Page::addFolded(const QString& title, const std::function<void()>& add) {

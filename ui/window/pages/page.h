@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/cost.h"
+
 #include <QWidget>
 
 #include <functional>
@@ -26,9 +28,8 @@ protected:
     void addGroupTitle(const QString& title);
     void addSetting(const QString& label, QWidget* field, const QString& tip);
     QPushButton* addPrimaryButton(const QString& text, std::function<void()> action);
-    /// A run that takes long says so above the button, which asks before it starts one that takes very long. The time
-    /// is the processor's.
-    void setCost(double seconds, int cores);
+    /// A run that takes long says so above the button, which asks before it starts one that takes very long.
+    void setCost(const Cost& cost, int cores);
     /// The rows that `add` makes lie below a title that hides them.
     void addFolded(const QString& title, const std::function<void()>& add);
     void setResults(QWidget* results);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pipeline/checks.h"
-#include "request/cost.h"
+#include "pipeline/cost.h"
 #include "window/session/task.h"
 
 namespace ramify {
@@ -29,8 +29,8 @@ public:
     const std::shared_ptr<const SequenceSurvey>& survey() const { return m_survey; }
 
     bool reading() const;
-    /// A run should take this much of the processor's time, once the alignment is read. Each seed keeps one core busy.
-    double seconds() const { return expectedSeconds(requestOf(m_choices), *m_survey); }
+    /// This is known once the alignment is read. Each seed keeps one core busy.
+    Cost cost() const { return expectedCost(requestOf(m_choices), *m_survey); }
     int cores() const { return std::min(m_jobs.cores(), 2); }
     /// What must be done before it can run, in words; empty if nothing.
     std::string need() const;

@@ -1,8 +1,8 @@
 #include "window/session/project.h"
 
 #include "present/report/data_section.h"
+#include "rates/analysis/rates_cost.h"
 #include "rates/families/registry.h"
-#include "request/cost.h"
 #include "window/session/cache_folder.h"
 #include "window/session/project_inputs.h"
 
@@ -224,20 +224,19 @@ void Project::runWhatWaits() {
     }
     Task* task = std::exchange(m_waiting, nullptr);
     if (task == &m_trees) {
-        if (m_inference.need().empty() && m_inference.seconds() / m_inference.cores() < costlySeconds) {
+        if (m_inference.need().empty() && !m_inference.cost().isHigh(m_inference.cores())) {
             m_inference.run();
         }
     } else if (task == &m_summary || task == &m_assessment) {
         task->run();
-    } else if (secondsOf(*task) / m_jobs.cores() < costlySeconds &&
-               (task == &m_traits ? traitsNeed() : m_data.need()).empty()) {
+    } else if (!costOf(*task).isHigh(m_jobs.cores()) && (task == &m_traits ? traitsNeed() : m_data.need()).empty()) {
         task == &m_traits ? task->run() : runOnData(*task);
     }
 }
 
-double Project::secondsOf(const Task& task) const {
+Cost Project::costOf(const Task& task) const {
     if (!m_data.current()) {
-        return 0;
+        return {};
     }
     const Inspection& inspection = m_data.reading()->inspection;
     const ProjectSettings settings = allSettings();
@@ -249,8 +248,10 @@ double Project::secondsOf(const Task& task) const {
         parts = (m_traitColumns.empty() ? m_data.join()->traitColumns : m_traitColumns).size();
         trait = trait.hasTrait() ? trait : TipStates{{"0", "1"}};
     }
-    return expectedSeconds(&task == &m_rates ? ratesRequest(settings) : RatesRequest(),
-                           std::ranges::count(inspection.kept, true), trait, parts);
+    RatesRequest request = &task == &m_rates ? ratesRequest(settings) : RatesRequest();
+    request.settings.comparisonOnly = &task == &m_comparison;
+    request.allTraits = &task == &m_traits;
+    return expectedCost(request, std::ranges::count(inspection.kept, true), trait, parts);
 }
 
 void Project::guardData(const std::function<void()>& proceed) {

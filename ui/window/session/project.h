@@ -97,8 +97,8 @@ public:
     std::string comparisonNeed() const;
     /// What must be done before all traits can be run, in words; empty if nothing.
     std::string traitsNeed() const;
-    /// Returns the processor time that a task on the data is expected to take.
-    double secondsOf(const Task& task) const;
+    /// Returns what a task on the data is expected to take.
+    Cost costOf(const Task& task) const;
 
     /// With `analyse`, its rates are estimated once it is read.
     void openExample(const Example& example, bool analyse);

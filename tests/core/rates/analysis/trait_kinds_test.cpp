@@ -36,7 +36,7 @@ private slots:
     void aMeasurementGetsAVerdictACurveAndAPaintedTree() {
         const Dataset data = grownWith({DiffusionRates::Shape::Line, 0.1, 2.5, 2, 0.1, 0, 0, 3}, 4.5);
         const EstimateResult result =
-            estimate(data, {.methods = {Method::Posterior}, .sampling = {{1}}}, {}, Purpose::ForPool);
+            estimate(data, {.methods = {Method::Posterior}, .sampling = {{1}}}, {}, {.forPool = true});
         QCOMPARE(result.verdict(), Comparison::Verdict::Supported);
         QVERIFY(result.traitCurve.front().interval.high < result.traitCurve.back().interval.low);
         VERIFY_NEAR(result.nodeHistory()->values.at(3), data.states.measurements[3].value, 0.01);
@@ -46,7 +46,7 @@ private slots:
     void rangesAreComparedUnderTheirOwnModels() {
         const Dataset data = test::rangeDataset(300, 1, {1.5, 0.4, 0.5, 0.1, 0.1, 0.3, 0.3});
         const EstimateResult result =
-            estimate(data, {.methods = {Method::Posterior}, .sampling = {{1, 1, 1}}}, {}, Purpose::ForPool);
+            estimate(data, {.methods = {Method::Posterior}, .sampling = {{1, 1, 1}}}, {}, {.forPool = true});
         QCOMPARE(result.model.value_or(ModelInfo()).name, "geosse");
         QCOMPARE(result.verdict(), Comparison::Verdict::Supported);
         VERIFY_CONTAINS(result.answer[1], "Lineages in area A split");

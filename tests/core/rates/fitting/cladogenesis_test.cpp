@@ -60,7 +60,7 @@ private slots:
         const std::vector truth{1.0, 0.5, 0.8, 0.4, 0.1, 0.5, 0.2};
         const Dataset data = test::grownDataset(makeModel("geosse", {"A", "AB", "B"}), truth, 8000, 1, 0.5);
         const Likelihood likelihood = test::likelihoodOf(data, "geosse", 0.5);
-        const Fit fit = climbFrom(likelihood, truth, {});
+        const Fit fit = climbFrom(likelihood, {truth}, {});
         QVERIFY(fit.loglik < likelihood(truth) + 9);
         VERIFY_NEAR(fit.values[2], truth[2], 0.15);
     }

@@ -206,6 +206,37 @@ private slots:
         }
     }
 
+    void gradientsMatchDifferencesOfValues() {
+        const std::vector<std::int64_t> instructionSets = hwy::SupportedAndGeneratedTargets();
+        for (std::uint64_t seed = 0; seed < 240; ++seed) {
+            hwy::SetSupportedTargetsForTest(instructionSets[seed / 3 % instructionSets.size()]);
+            RandomCase each(seed, 60);
+            std::vector<SampledClade> clades;
+            if (seed % 4 == 1 && each.tree.tipCount() > 8) {
+                each.sampling.resize(1);
+                clades.push_back({each.tree.tipCount() + each.tree.tipCount() / 2, 0.3});
+            }
+            const Likelihood likelihood(each.tree, each.states, modelFor(each.entry.name, each.states), each.sampling,
+                                        each.conditioning, clades);
+            // The companion is there to share the sweep.
+            const double fastest = (seed % 3 == 0 && !each.conditioning.survival ? 60 : 5) / each.tree.crownAge();
+            const std::vector points{each.valuesFor(likelihood.model(), fastest),
+                                     each.valuesFor(likelihood.model(), fastest)};
+            const Slope slope = likelihood.slopesAt(points)[1];
+            VERIFY_NEAR(slope.value, likelihood(points[1]), 1e-5);
+            for (int trial = 0; trial < 8; ++trial) {
+                const std::size_t free = each.random.below(points[1].size());
+                const double scale = points[1][free] > 0 ? points[1][free] : 1e-3 * fastest;
+                std::vector moved(2, points[1]);
+                moved[0][free] -= 1e-5 * points[1][free];
+                moved[1][free] += 1e-5 * scale;
+                const std::vector<double> logliks = likelihood.atEach(moved);
+                const double expected = scale * (logliks[1] - logliks[0]) / (moved[1][free] - moved[0][free]);
+                VERIFY_NEAR(scale * slope.gradient[free], expected, 2e-5 * (1 + std::abs(expected)));
+            }
+        }
+    }
+
     void marginalStatesMatchTheSlowTwin() {
         for (std::uint64_t seed = 1; seed < 30; ++seed) {
             RandomCase each(seed, 8);

@@ -139,7 +139,7 @@ private slots:
         std::ranges::for_each(trait.measurements, [](Measurement& tip) { tip.error = 1e-3; });
         const Likelihood likelihood(grown->tree, trait, modelFor("quasse-sigmoid", trait), {0.7});
         const std::vector<double> values{0.3, 2, 0, 1.5, 0.2, 0.3};
-        const Fit fit = climbFrom(likelihood, values, {});
+        const Fit fit = climbFrom(likelihood, {values}, {});
         QVERIFY(std::isfinite(likelihood(values)) && fit.loglik < likelihood(values) + 8);
         VERIFY_NEAR(likelihood.model().speciationAt(fit.values, std::array{2.0})[0], truth.speciation(2), 0.3);
         VERIFY_NEAR(fit.values[5], 0.3, 0.04);

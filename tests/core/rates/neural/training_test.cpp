@@ -89,8 +89,8 @@ private slots:
         TreeSetWriter writer(scratch / "outside", {"tempo"});
         for (SetEntry& entry : entries) {
             entry.truth.resize(1);
-            writer.add(entry);
         }
+        writer.add(entries, {});
         writer.commit();
         Recipe recipe;
         recipe.set = scratch / "outside";
