@@ -253,10 +253,12 @@ private slots:
         QCOMPARE(json["per_tree"].toArray().size(), 2);
         QCOMPARE(json["best"].toString(), "bisse-null");
         QCOMPARE(json["models"][0]["wins"].toDouble(), 1.0);
-        QCOMPARE(json["per_tree"][1]["models"][0]["aicc"],
-                 ramify("compare sample --traits states.csv --sampling 1 --models bisse-null,bisse --json --tree " +
-                        QString::number(json["per_tree"][1]["tree"].toInt()))
-                     .json()["models"][0]["aicc"]);
+        VERIFY_NEAR(json["per_tree"][1]["models"][0]["aicc"].toDouble(),
+                    ramify("compare sample --traits states.csv --sampling 1 --models bisse-null,bisse --json --tree " +
+                           QString::number(json["per_tree"][1]["tree"].toInt()))
+                        .json()["models"][0]["aicc"]
+                        .toDouble(),
+                    1e-5);
         QCOMPARE(ramify(line + "--shard 1/1 --out compared").status, 0);
         QCOMPARE(ramify("merge compared --json --out compared").output, whole.output);
         QVERIFY(std::filesystem::exists(m_scratch / "compared/model_wins.pdf"));

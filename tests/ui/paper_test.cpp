@@ -338,9 +338,9 @@ private slots:
     void aLongRunSaysSoFirst() {
         test::WindowDriver user;
         user.project.jobs().setThreads(1);
-        user.drop({user.file("tree", toNewick(test::yuleTree(3000))),
-                   user.file("table", test::traitTable(3000, {"a", "b", "c", "d", "e", "f", "g", "h"}))});
-        user.type("sampling", "4000");
+        user.drop({user.file("tree", toNewick(test::yuleTree(30'000))),
+                   user.file("table", test::traitTable(30'000, {"a", "b", "c", "d", "e", "f", "g", "h"}))});
+        user.type("sampling", "40000");
         VERIFY_CONTAINS(user.text(), "This will take about");
         user.click("primary");
         user.click("keep");

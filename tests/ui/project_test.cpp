@@ -139,7 +139,8 @@ private slots:
             QVERIFY(!user.project.rates().outOfDate());
             TreeSetWriter set(user.folder / "yule", {"lambda"});
             for (int tree = 0; tree < 12; ++tree) {
-                set.add({test::yuleTree(20 + tree, tree, 0.1 + 0.01 * tree), {}, {1}, {0.1 + 0.01 * tree}});
+                const double rate = 0.1 + 0.01 * tree;
+                set.add(std::vector<SetEntry>{{test::yuleTree(20 + tree, tree, rate), {}, {1}, {rate}}}, {});
             }
             set.commit();
             user.goTo("Assess");

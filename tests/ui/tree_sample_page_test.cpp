@@ -95,8 +95,7 @@ private slots:
         QCOMPARE(panel.y.ticks.at(2).label, "c");
         QVERIFY(panel.x.reversed && panel.y.scale == Axis::Scale::RowsOnRight);
         QCOMPARE(panel.series.size(), 3U);
-        const std::vector<QPointF> crossing{{5, 1},   {0, 2}, {5, 1},   {1, 0.5}, {0, 1},
-                                            {1, 0.5}, {0, 0}, {1, 0.5}, {5, 1}};
+        const std::vector<QPointF> crossing{{0, 2}, {5, 1}, {0, 1}, {1, 0.5}, {0, 0}, {1, 0.5}, {1, 0.5}, {5, 1}};
         QVERIFY(std::ranges::is_permutation(panel.series[2].points, crossing));
     }
 

@@ -39,7 +39,7 @@ public:
 
     /// Prepares for simulate(), with weights as for prune().
     void condition(std::span<const double> weights);
-    /// Draws the tips' states.
+    /// Draws the tips' states, after condition().
     std::vector<StateSet> simulate(std::span<const double> root, Random& random) const;
 
 private:

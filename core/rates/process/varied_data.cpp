@@ -51,6 +51,7 @@ std::vector<StateSet> drawNeutralTrait(const DatedTree& tree, Random& random) {
                     0,
                     random.uniform() < 0.5 ? 1 : random.logUniform(1.5, 10),
                     random.logUniform(0.005, 0.1) * pace});
+    trait.condition({});
     return trait.simulate(std::array{1.0, 1.0, 1.0, 1.0}, random);
 }
 

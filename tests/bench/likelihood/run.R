@@ -38,7 +38,7 @@ races <- lapply(1:8, function(index) {
   race(paste("tree", index), grown$tree, grown$tip_states, sampling)
 })
 column <- function(name) sapply(races, `[[`, name)
-cat(sprintf("In all, %.0f times as fast (target 50); least lead in ln L %.4f (target 0)\n",
+cat(sprintf("In all, %.0f times as fast (target 200); least lead in ln L %.4f (target 0)\n",
             sum(column("castor")) / sum(column("ramify")), min(column("lead"))))
 
 folders <- commandArgs(trailingOnly = TRUE)

@@ -1,4 +1,4 @@
-# Simulation against castor's simulate_dsse under the same priors, in CPU time on one core.
+# Simulating and writing a set against castor's simulate_dsse under the same priors, in CPU time on one core.
 # Usage, from the project's root: Rscript tests/bench/simulation/run.R
 suppressMessages(library(castor))
 set.seed(1)
@@ -22,6 +22,8 @@ simulate_one <- function() {
 trees <- 1500
 spent <- system.time(for (i in seq_len(trees)) simulate_one())
 castor <- (spent[["user.self"]] + spent[["sys.self"]]) / trees
-ramify <- as.numeric(system2("build/testbin/simulation_bench", stdout = TRUE))
-cat(sprintf("castor %.2f ms a tree, Ramify %.3f ms: %.1f times as fast (target 10)\n",
+set <- c("simulate", "--model", "bisse-simple", "--count", 10000, "--threads", 1, "--to", tempfile())
+spent <- system.time(system2("build/bin/ramify", set, stdout = FALSE))
+ramify <- (spent[["user.child"]] + spent[["sys.child"]]) / 10000
+cat(sprintf("castor %.2f ms a tree, Ramify %.3f ms: %.1f times as fast (target 25)\n",
             1000 * castor, 1000 * ramify, castor / ramify))

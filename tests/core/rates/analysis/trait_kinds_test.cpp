@@ -45,8 +45,7 @@ private slots:
 
     void rangesAreComparedUnderTheirOwnModels() {
         const Dataset data = test::rangeDataset(300, 1, {1.5, 0.4, 0.5, 0.1, 0.1, 0.3, 0.3});
-        const EstimateResult result =
-            estimate(data, {.methods = {Method::Posterior}, .sampling = {{1, 1, 1}}}, {}, {.forPool = true});
+        const EstimateResult result = estimate(data, {.methods = {Method::Posterior}, .sampling = {{1, 1, 1}}}, {});
         QCOMPARE(result.model.value_or(ModelInfo()).name, "geosse");
         QCOMPARE(result.verdict(), Comparison::Verdict::Supported);
         VERIFY_CONTAINS(result.answer[1], "Lineages in area A split");

@@ -33,6 +33,7 @@ private slots:
         constexpr int draws = 40000;
         const double whole = process.prune(std::vector<StateSet>(3, 3));
         const std::vector<double> root = process.rootWeights();
+        process.condition({});
         for (int draw = 0; draw < draws; ++draw) {
             seen[process.simulate(root, random)] += 1.0 / draws;
         }

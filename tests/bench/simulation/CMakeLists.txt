@@ -1,1 +1,0 @@
-ramify_benchmark(simulation ramify_families)
