@@ -114,22 +114,34 @@ std::vector<Tips> traitsLike(const DatedTree& tree, const TipStates& trait, cons
     const std::size_t most = std::clamp(64'000'000 / tree.tipCount(), 2000, 32'000);
     const std::vector<double> shares = sharesOf(trait.tips, trait.stateCount());
     const double changes = fewestChanges(tree, trait.tips);
-    const auto distanceOf = [&](const Tips& tips) {
-        const std::vector<double> own = matchShares ? sharesOf(tips, trait.stateCount()) : std::vector<double>();
-        double distance = std::abs(fewestChanges(tree, tips) - changes) / (1 + 0.1 * changes);
-        for (std::size_t state = 0; state < own.size(); ++state) {
-            distance = std::max(distance, std::abs(own[state] - shares[state]) / std::min(0.05, 0.4 * shares[state]));
-        }
-        return std::max(1.0, distance);
-    };
     std::vector<std::size_t> uncertain;
     for (std::size_t tip = 0; tip < trait.tips.size(); ++tip) {
         uncertain.insert(uncertain.end(), knownState(trait.tips[tip]) < 0 ? 1 : 0, tip);
     }
-    // A trait is kept as the place of its random stream, and simulated again if it is among the nearest.
+    const double total = static_cast<double>(trait.tips.size() - uncertain.size()) + 0.5 * trait.stateCount();
+    const auto distancesOf = [&](const TraitBundle& bundle) {
+        std::array<double, TraitBundle::size> distances{};
+        std::ranges::transform(bundle.fewestChanges(tree), distances.begin(),
+                               [&](int own) { return std::max(1.0, std::abs(own - changes) / (1 + 0.1 * changes)); });
+        for (std::size_t state = 0; state < shares.size() && matchShares; ++state) {
+            std::ranges::transform(bundle.tipsIn(state), distances, distances.begin(), [&](int own, double distance) {
+                return std::max(distance,
+                                std::abs((own + 0.5) / total - shares[state]) / std::min(0.05, 0.4 * shares[state]));
+            });
+        }
+        return distances;
+    };
+    // Each round has a bundle from each draw. A trait's place counts the rounds, then the bits, and the draws last.
+    const std::size_t perRound = TraitBundle::size * draws.size();
+    std::vector<TraitBundle> bundles;
     std::vector<std::pair<double, std::size_t>> found;
-    std::vector<Tips> traits(neutralTraits);
-    const auto forEachDraw = [&](const std::function<void(std::size_t, const std::function<Tips(std::size_t)>&)>& use) {
+    for (std::size_t matches = 0; found.size() < most && matches < neutralTraits;) {
+        const std::size_t needed =
+            found.empty() ? 2 * neutralTraits : found.size() * (neutralTraits + 50) / (matches + 1);
+        const std::size_t firstRound = found.size() / perRound;
+        const std::size_t rounds = std::min(most, needed) / perRound + 1;
+        found.resize(rounds * perRound);
+        bundles.resize(rounds * draws.size());
         parallelFor(draws.size(), job.quiet(), [&](std::size_t draw) {
             NeutralTrait process(tree, shares);
             process.setRates(draws[draw]);
@@ -139,35 +151,28 @@ std::vector<Tips> traitsLike(const DatedTree& tree, const TipStates& trait, cons
                 root = process.rootWeights();
             }
             process.condition(weights);
-            use(draw, [&](std::size_t place) {
+            for (std::size_t round = firstRound; round < rounds; ++round) {
                 job.throwIfCancelled();
-                Random random(seed, place);
-                Tips tips = process.simulate(root, random);
+                Random random(seed, round * draws.size() + draw);
+                TraitBundle& bundle = bundles[round * draws.size() + draw] = process.simulate(root, random);
                 for (const std::size_t tip : uncertain) {
-                    tips[tip] |= trait.tips[tip];
+                    bundle.allow(tip, trait.tips[tip]);
                 }
-                return tips;
-            });
-        });
-    };
-    for (std::size_t matches = 0; found.size() < most && matches < neutralTraits;) {
-        const std::size_t first = found.size();
-        const std::size_t needed = first == 0 ? 2 * neutralTraits : first * (neutralTraits + 50) / (matches + 1);
-        found.resize(std::min(most, (needed / draws.size() + 1) * draws.size()));
-        forEachDraw([&](std::size_t draw, const auto& simulate) {
-            for (std::size_t place = first + draw; place < found.size(); place += draws.size()) {
-                found[place] = {distanceOf(simulate(place)), place};
+                std::size_t place = round * perRound + draw;
+                for (const double distance : distancesOf(bundle)) {
+                    found[place] = {distance, place};
+                    place += draws.size();
+                }
             }
         });
         matches = std::ranges::count(found, 1.0, [](const auto& each) { return each.first; });
     }
     std::ranges::partial_sort(found, found.begin() + neutralTraits);
-    forEachDraw([&](std::size_t draw, const auto& simulate) {
-        for (std::size_t rank = 0; rank < neutralTraits; ++rank) {
-            if (found[rank].second % draws.size() == draw) {
-                traits[rank] = simulate(found[rank].second);
-            }
-        }
+    std::vector<Tips> traits(neutralTraits);
+    parallelFor(neutralTraits, job.quiet(), [&](std::size_t rank) {
+        const std::size_t place = found[rank].second;
+        traits[rank] =
+            bundles[place / perRound * draws.size() + place % draws.size()].tipsOf(place % perRound / draws.size());
     });
     return traits;
 }

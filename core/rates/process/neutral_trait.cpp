@@ -6,6 +6,28 @@
 #include <numeric>
 
 namespace ramify {
+namespace {
+
+using Traits = TraitBundle::Traits;
+
+/// Picks each trait of `groups[i]` with the chance `thresholds[i]` out of 2^32. Their random numbers are compared digit
+/// by digit, so each word settles half of the traits that are left.
+Traits pickAmong(std::span<const Traits> groups, const std::uint32_t* thresholds, Random& random) {
+    Traits picked = 0;
+    Traits open = ~Traits{0};
+    for (int place = 31; open != 0 && place >= 0; --place) {
+        Traits digits = 0;
+        for (std::size_t group = 0; group < groups.size(); ++group) {
+            digits |= groups[group] & (0 - Traits{thresholds[group] >> place & 1U});
+        }
+        const Traits drawn = random.bits();
+        picked |= open & digits & ~drawn;
+        open &= ~(digits ^ drawn);
+    }
+    return picked;
+}
+
+} // namespace
 
 NeutralTrait::NeutralTrait(const DatedTree& tree, std::vector<double> shares)
     : m_tree(tree), m_states(std::ssize(shares)), m_shares(std::move(shares)), m_branches(tree.root()),
@@ -121,67 +143,83 @@ void NeutralTrait::condition(std::span<const double> weights) {
     if ((m_weighted = !weights.empty())) {
         prune(std::vector(m_tree.tipCount(), ~StateSet{0}), weights);
     }
-    const auto outOfAll = [](double chance) {
-        return static_cast<std::uint32_t>(std::min(chance * 0x1p32 + 1, 0x1p32 - 1));
-    };
     std::vector<double> chances(m_states);
-    m_thresholds.resize(m_tree.root() * (2 * m_states + 1));
+    m_thresholds.resize(2 * m_states * m_tree.root());
+    m_switches.resize(m_tree.root());
     auto threshold = m_thresholds.begin();
     for (NodeId node = 0; node < m_tree.root(); ++node) {
-        *threshold++ = outOfAll(m_branches[node].switching);
+        m_switches[node] = -std::log1p(-2 * m_branches[node].switching) / 2;
         for (const int speed : {0, 1}) {
             const double steady = m_branches[node].steady[speed];
-            if (!m_weighted) {
-                threshold = std::fill_n(threshold, m_states, outOfAll(steady));
-                continue;
-            }
             chancesAt(node, speed, chances);
-            const double anew = (1 - steady) * std::reduce(chances.begin(), chances.end());
+            const double anew = std::reduce(chances.begin(), chances.end());
             for (int state = 0; state < m_states; ++state) {
-                const double same = steady * m_below[(2 * node + speed) * m_states + state];
-                *threshold++ = outOfAll(same / (same + anew));
+                const double same = steady * (m_weighted ? m_below[(2 * node + speed) * m_states + state] : 1);
+                const double other = (1 - steady) * (anew - chances[state]) / (same + (1 - steady) * anew + 1e-300);
+                *threshold++ = static_cast<std::uint32_t>(std::min(other * 0x1p32, 0x1p32 - 1));
             }
         }
     }
 }
 
-std::vector<StateSet> NeutralTrait::simulate(std::span<const double> root, Random& random) const {
-    // A node's place counts the states of the slow class, then those of the fast one.
-    std::vector<StateSet> tips(m_tree.nodeCount());
-    StateSet* const places = tips.data();
-    places[m_tree.root()] = static_cast<StateSet>(random.weighted(root));
-    const auto states = static_cast<StateSet>(m_states);
+template <int Fixed>
+TraitBundle NeutralTrait::simulateWith(std::span<const double> root, Random& random) const {
+    const std::size_t states = Fixed > 0 ? Fixed : m_states;
+    // These tell which traits have each state at each node, and which are in the fast class there.
+    std::vector<Traits> having(m_tree.nodeCount() * states);
+    std::vector<Traits> fast(m_tree.nodeCount());
+    for (Traits trait = 1; trait != 0; trait <<= 1U) {
+        const std::size_t place = random.weighted(root);
+        having[m_tree.root() * states + place % states] |= trait;
+        fast.back() |= place < states ? 0 : trait;
+    }
+    // Rare events are the points of one Poisson process that runs over all nodes and traits.
+    double untilEvent = random.exponential();
+    const auto eventsAt = [&](double hazard, const auto& befall) {
+        for (untilEvent -= TraitBundle::size * hazard; untilEvent < 0; untilEvent += random.exponential()) {
+            befall(Traits{1} << random.bits() % TraitBundle::size);
+        }
+    };
+    const auto setState = [&](Traits* here, Traits trait, std::size_t state) {
+        std::for_each(here, here + states, [&](Traits& each) { each &= ~trait; });
+        here[state] |= trait;
+    };
+    std::array<Traits, 2 * (Fixed > 0 ? Fixed : TipStates::maxStates)> groups{};
     std::array<double, TipStates::maxStates> chances{};
-    // The copy stays in registers.
-    Random own = random;
-    const std::uint32_t* thresholds = m_thresholds.data() + m_thresholds.size();
     for (NodeId node = m_tree.root() - 1; node >= 0; --node) {
-        thresholds -= 2 * states + 1;
-        StateSet place = places[m_tree.parent(node)];
-        const std::uint64_t bits = own.bits();
-        if (static_cast<std::uint32_t>(bits) < thresholds[0]) [[unlikely]] {
-            place = (place + states) % (2 * states);
+        Traits* here = &having[node * states];
+        fast[node] = fast[m_tree.parent(node)];
+        eventsAt(m_switches[node], [&](Traits trait) { fast[node] ^= trait; });
+        for (std::size_t state = 0; state < states; ++state) {
+            here[state] = having[m_tree.parent(node) * states + state];
+            groups[state] = here[state] & ~fast[node];
+            groups[states + state] = here[state] & fast[node];
         }
-        if (bits >> 32U >= thresholds[1 + place]) [[unlikely]] {
-            const StateSet speed = place < states ? 0 : 1;
-            chancesAt(node, speed, chances);
-            random = own;
-            place = speed * states + static_cast<StateSet>(random.weighted({chances.data(), states}));
-            own = random;
+        const Traits changed = pickAmong({groups.data(), 2 * states}, &m_thresholds[2 * states * node], random);
+        if (states == 2) {
+            here[0] ^= changed;
+            here[1] ^= changed;
+            continue;
         }
-        places[node] = place;
+        for (std::size_t group = 0; group < 2 * states; ++group) {
+            for (Traits left = changed & groups[group]; left != 0; left &= left - 1) {
+                chancesAt(node, group < states ? 0 : 1, chances);
+                chances[group % states] = 0;
+                setState(here, left & (0 - left), random.weighted({chances.data(), states}));
+            }
+        }
     }
-    random = own;
-    tips.resize(m_tree.tipCount());
-    std::ranges::transform(tips, tips.begin(), [&](StateSet place) {
-        return onlyState(static_cast<int>(place < states ? place : place - states));
-    });
-    const double spacing = -1 / std::log1p(-m_rates.perTip);
-    for (double tip = spacing * random.exponential(); m_rates.perTip > 0 && tip < m_tree.tipCount();
-         tip = std::floor(tip) + 1 + spacing * random.exponential()) {
-        tips[static_cast<std::size_t>(tip)] = onlyState(static_cast<int>(random.weighted(m_shares)));
+    having.resize(m_tree.tipCount() * states);
+    const double errors = -std::log1p(-m_rates.perTip);
+    for (std::size_t first = 0; first < having.size(); first += states) {
+        eventsAt(errors, [&](Traits trait) { setState(&having[first], trait, random.weighted(m_shares)); });
     }
-    return tips;
+    having.shrink_to_fit();
+    return {states, std::move(having)};
+}
+
+TraitBundle NeutralTrait::simulate(std::span<const double> root, Random& random) const {
+    return m_states == 2 ? simulateWith<2>(root, random) : simulateWith<0>(root, random);
 }
 
 std::vector<double> sharesOf(const std::vector<StateSet>& tips, int states) {

@@ -2,8 +2,7 @@
 
 #include "base/job.h"
 #include "base/random.h"
-#include "tree/dated_tree.h"
-#include "tree/tip_states.h"
+#include "rates/process/trait_bundle.h"
 
 namespace ramify {
 
@@ -40,7 +39,7 @@ public:
     /// Prepares for simulate(), with weights as for prune().
     void condition(std::span<const double> weights);
     /// Draws the tips' states, after condition().
-    std::vector<StateSet> simulate(std::span<const double> root, Random& random) const;
+    TraitBundle simulate(std::span<const double> root, Random& random) const;
 
 private:
     struct Branch {
@@ -54,6 +53,8 @@ private:
     double pruneWith(const std::vector<StateSet>& tips, std::span<const double> weights);
     template <int Fixed>
     std::vector<double> marginalsWith();
+    template <int Fixed>
+    TraitBundle simulateWith(std::span<const double> root, Random& random) const;
     /// Returns the weight of each state that a change on a node's branch may draw.
     void chancesAt(NodeId node, std::ptrdiff_t speed, std::span<double> chances) const;
     double* below(NodeId node) { return &m_below[node * 2 * m_states]; }
@@ -67,8 +68,10 @@ private:
     std::vector<double> m_below;
     std::vector<double> m_above;
     bool m_weighted = false;
-    /// Each node has the chance that its class switches, then by class and state that of no change, all out of 2^32.
+    /// By node, class and state, a branch ends in another state with this chance out of 2^32.
     std::vector<std::uint32_t> m_thresholds;
+    /// Each branch has this many switches of class on average, which gives an odd number the chance `switching`.
+    std::vector<double> m_switches;
 };
 
 /// Returns the share of each state among the tips whose state is known, with half a tip added to each.

@@ -52,7 +52,7 @@ std::vector<StateSet> drawNeutralTrait(const DatedTree& tree, Random& random) {
                     random.uniform() < 0.5 ? 1 : random.logUniform(1.5, 10),
                     random.logUniform(0.005, 0.1) * pace});
     trait.condition({});
-    return trait.simulate(std::array{1.0, 1.0, 1.0, 1.0}, random);
+    return trait.simulate(std::array{1.0, 1.0, 1.0, 1.0}, random).tipsOf(0);
 }
 
 SimulatedTree sampledByState(const SimulatedTree& whole, const std::vector<double>& sampling, NodeId tips,

@@ -10,7 +10,7 @@ using namespace ramify;
 
 namespace {
 
-/// Every tree has this share of its clade.
+/// A tree has this share of its clade.
 constexpr double sampling = 0.8;
 
 class Inputs {
@@ -99,8 +99,12 @@ public:
         writeFile(m_folder / fmt::format("genes-{}.fasta", taxa), test::fastaOf(alignment));
     }
 
-    DatedTree plainTree(NodeId tips) {
-        return makeModel("bd", {}).simulate(std::vector{0.2, 0.05}, {sampling}, tips, m_random).value().tree;
+    void writeSparseTree(NodeId tips) {
+        writeFile(m_folder / fmt::format("sparse-{}.nwk", tips), toNewick(plainTree(tips, 0.001)) + '\n');
+    }
+
+    DatedTree plainTree(NodeId tips, double share = sampling) {
+        return makeModel("bd", {}).simulate(std::vector{0.2, 0.05}, {share}, tips, m_random).value().tree;
     }
 
 private:
@@ -149,5 +153,6 @@ int main(int argc, char** argv) {
     for (const NodeId taxa : {10, 100}) {
         inputs.writeSequences(taxa, 1000);
     }
+    inputs.writeSparseTree(300);
     return 0;
 }

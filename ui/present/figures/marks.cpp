@@ -5,7 +5,9 @@
 #include <QPainter>
 #include <QPainterPath>
 #include <QRegularExpression>
+#include <QSemaphore>
 #include <QTextLayout>
+#include <QThreadPool>
 #include <QtMath>
 
 namespace ramify {
@@ -58,7 +60,13 @@ void paintArrowhead(QPainter& painter, const QPointF& from, const QPointF& tip) 
 /// Single lines are much the fastest on an image, and one path is the smallest in a file.
 void paintPairs(QPainter& painter, const QPolygonF& points) {
     if (painter.paintEngine()->type() == QPaintEngine::Raster) {
-        painter.drawLines(points);
+        // Qt 6.4 deals out the rows of each line to its pool, at more cost than they have, unless it runs in the pool.
+        QSemaphore drawn;
+        QThreadPool::globalInstance()->start([&] {
+            painter.drawLines(points);
+            drawn.release();
+        });
+        drawn.acquire();
         return;
     }
     QPainterPath path;

@@ -26,20 +26,43 @@ class TraitEvidenceTest : public QObject {
 private slots:
     void neutralTraitsComeAsOftenAsTheirLikelihoodSays() {
         const DatedTree tree = test::datedTree("((a:1,b:1):2,c:3);");
-        NeutralTrait process(tree, {0.5, 0.5});
-        process.setRates({{0.3, 0.7}, 0.2, 0.1, 0.05, 2, 0.4});
-        std::map<std::vector<StateSet>, double> seen;
-        Random random(1);
-        constexpr int draws = 40000;
-        const double whole = process.prune(std::vector<StateSet>(3, 3));
-        const std::vector<double> root = process.rootWeights();
-        process.condition({});
-        for (int draw = 0; draw < draws; ++draw) {
-            seen[process.simulate(root, random)] += 1.0 / draws;
+        for (const std::vector<double>& frequencies : {std::vector{0.3, 0.7}, std::vector{0.2, 0.5, 0.3}}) {
+            const std::size_t states = frequencies.size();
+            NeutralTrait process(tree, std::vector(states, 1.0 / static_cast<double>(states)));
+            process.setRates({frequencies, 0.2, 0.1, 0.05, 2, 0.4});
+            std::map<std::vector<StateSet>, double> seen;
+            Random random(1);
+            constexpr int draws = 2000;
+            const double whole = process.prune(std::vector<StateSet>(3, ~StateSet{0}));
+            const std::vector<double> root = process.rootWeights();
+            process.condition({});
+            for (int draw = 0; draw < draws; ++draw) {
+                const TraitBundle bundle = process.simulate(root, random);
+                for (std::size_t trait = 0; trait < TraitBundle::size; ++trait) {
+                    seen[bundle.tipsOf(trait)] += 1.0 / draws / TraitBundle::size;
+                }
+            }
+            QCOMPARE(seen.size(), states * states * states);
+            for (const auto& [tips, share] : seen) {
+                VERIFY_NEAR(share, std::exp(process.prune(tips) - whole), 0.004);
+            }
         }
-        QCOMPARE(seen.size(), 8U);
-        for (const auto& [tips, share] : seen) {
-            VERIFY_NEAR(share, std::exp(process.prune(tips) - whole), 0.008);
+    }
+
+    void aBundleCountsAsItsTraitsDoAlone() {
+        Random random(1);
+        const DatedTree tree = makeModel("bd", {}).simulate(std::vector{1.0, 0.2}, {1}, 700, random).value().tree;
+        NeutralTrait process(tree, {0.2, 0.5, 0.3});
+        process.setRates({{0.2, 0.5, 0.3}, 0.3, 0.01, 0.02, 2, 0.1});
+        process.condition({});
+        TraitBundle bundle = process.simulate(std::vector(6, 1.0), random);
+        for (std::size_t tip = 0; tip < 700; tip += 9) {
+            bundle.allow(tip, tip % 2 == 0 ? 3 : 7);
+        }
+        for (std::size_t trait = 0; trait < TraitBundle::size; ++trait) {
+            const std::vector<StateSet> tips = bundle.tipsOf(trait);
+            QCOMPARE(bundle.fewestChanges(tree)[trait], fewestChanges(tree, tips));
+            QCOMPARE(bundle.tipsIn(1)[trait], std::ranges::count(tips, onlyState(1)));
         }
     }
 
@@ -127,4 +150,5 @@ private slots:
 };
 
 RAMIFY_TEST(TraitEvidenceTest)
+#include "rates/families/registry.h"
 #include "trait_test.moc"
