@@ -15,8 +15,8 @@ constexpr double sbnAlpha = 1e-4;
 /// EM rests on a plateau for some 20 iterations before it improves, so it may not stop early.
 constexpr int fewestEmIterations = 52;
 constexpr int mostEmIterations = 1000;
-/// EM ends when the trees' mean log probability rises by less than this, times a tenth of its size where that
-/// exceeds 1.
+/// EM ends when the trees' mean log probability rises by less than this. Where that mean is far below -10, as when no
+/// two trees are alike, its sampling error is large, and the tolerance is a share of it.
 constexpr double emTolerance = 1e-5;
 /// The pairs of clades that CCD0 may try, which is about a minute's work.
 constexpr double mostCladePairs = 2e9;
@@ -196,8 +196,9 @@ private:
                 std::ranges::transform(sums, block, sums.begin(), std::plus());
             }
             m_network.setCounts(sums);
+
             if (iteration >= fewestEmIterations &&
-                std::abs(objective - before) < emTolerance * std::max(1.0, -objective / 10)) {
+                std::abs(objective - before) < emTolerance * std::max(1.0, -objective - 10)) {
                 return;
             }
             before = objective;

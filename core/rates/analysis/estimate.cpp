@@ -353,7 +353,7 @@ private:
 
     /// Returns the posterior of the mean rates over all the models.
     Posterior average(const std::vector<WeightedFit>& models, const Job& job) {
-        AveragedRates rates = averageRates(m_data.tree, models, m_purpose.forPool ? 200 : 800, m_settings.seed, job);
+        AveragedRates rates = averageRates(m_data.tree, models, m_purpose.forPool ? 200 : 800, posteriorSeed(), job);
         m_result.curves = std::move(rates.curves);
         m_result.tipRates = std::move(rates.tips);
         m_result.shifts = std::move(rates.shifts);
@@ -485,8 +485,8 @@ private:
         const bool shown = wanted(Method::MaximumLikelihood) || m_result.headline == Method::MaximumLikelihood;
         const bool kept = shown || m_purpose.forPool;
         if (kept || std::ranges::any_of(m_result.quantities, &Quantity::reachesOne)) {
-            const std::vector<Range> profiles =
-                profileIntervals(likelihood, fit, m_job.part(0.72, 0.82, "Profiling the likelihood"));
+            const std::vector<Range> profiles = profileIntervals(
+                likelihood, fit, m_job.part(0.72, 0.82, "Profiling the likelihood"), 0, m_purpose.oneRidge);
             openPosteriorToOne(profiles);
             if (kept) {
                 addMaximum(likelihood, fit, profiles);
@@ -544,6 +544,10 @@ private:
         }
     }
 
+    std::uint64_t posteriorSeed() const {
+        return m_purpose.forPool ? deriveSeed(m_settings.seed, 100 + m_purpose.tree) : m_settings.seed;
+    }
+
     void runComparison(const Job& job) {
         warn(m_result.comparison.emplace(compare(m_data, m_settings, job, m_purpose)).warnings);
     }
@@ -551,8 +555,8 @@ private:
     void runPosterior(const Likelihood& likelihood, const Fit& fit, const std::vector<std::vector<double>>& starts) {
         try {
             Posterior posterior =
-                samplePosterior(likelihood, fit, m_settings.seed, m_job.part(0.62, 0.72, "Sampling the posterior"),
-                                starts, m_purpose.forPool ? 400 : 1000);
+                samplePosterior(likelihood, fit, posteriorSeed(), m_job.part(0.62, 0.72, "Sampling the posterior"),
+                                starts, m_purpose.forPool ? 250 : 1000);
             posterior.marginals = forEachQuantity(likelihood.model(), posterior.marginals, m_ownMeans);
             addPosterior(std::move(posterior));
         } catch (const InputError& error) {

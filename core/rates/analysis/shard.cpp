@@ -219,19 +219,35 @@ public:
         }
     }
 
+    struct Precedent {
+        std::optional<Comparison> comparison{};
+        bool oneRidge = false;
+    };
+
     /// The trees of a sample are much alike, so the searches on all begin where a full one on the first has ended.
-    std::optional<Comparison> precedent(const Job& job) const {
+    Precedent precedent(const Job& job) const {
         EstimateSettings settings = m_request.settings;
         if (!m_sample || !m_sample->first.states.hasTrait() || !settings.model.empty() ||
             !settings.constraints.empty()) {
-            return std::nullopt;
+            return {};
         }
-        settings.comparisonOnly = true;
         settings.methods = {Method::MaximumLikelihood};
+        settings.checks = false;
         try {
-            return estimate(m_sample->first, settings, job, {.forPool = true}).comparison;
+            const EstimateResult whole = estimate(m_sample->first, settings, job, {.forPool = true});
+            if (!whole.comparison || whole.dataset.states.isMeasured()) {
+                return {whole.comparison};
+            }
+            const EstimateResult brief =
+                estimate(m_sample->first, settings, job.quiet(), {true, &*whole.comparison, true});
+            return {
+                whole.comparison,
+                std::ranges::equal(whole.estimates, brief.estimates, [](const Estimate& one, const Estimate& other) {
+                    const double slack = 0.01 * (one.high - one.low);
+                    return std::isfinite(slack) && other.low <= one.low + slack && other.high >= one.high - slack;
+                })};
         } catch (const InputError&) {
-            return std::nullopt;
+            return {};
         }
     }
 
@@ -356,10 +372,8 @@ Shard analyseShard(const RatesRequest& request, const std::optional<ShardPlace>&
     job.foresee(plan.costOf(parts));
     const char* noun = scope == Scope::EachTrait ? "trait" : "tree";
     std::atomic<std::size_t> resumed = 0;
-    const std::optional<Comparison> precedent =
-        plan.precedent(job.part(0.02, 0.04, "Comparing models on the first tree"));
-    const Purpose purpose{scope == Scope::Sample, precedent ? &*precedent : nullptr};
-    // Every part has the same seed and the same precedent, so its result is the same in any shard.
+    const RatesPlan::Precedent precedent = plan.precedent(job.part(0.02, 0.04, "Comparing models on the first tree"));
+    // Every part has the same precedent, so its result is the same in any shard.
     parallelFor(parts.size(), job.part(0.04, 1, "Analysing " + counted(parts.size(), noun)), [&](std::size_t turn) {
         RatesPart& part = parts[turn];
         const std::filesystem::path file = progress.saved / fmt::format("{}-{}.json", noun, part.index + 1);
@@ -368,6 +382,10 @@ Shard analyseShard(const RatesRequest& request, const std::optional<ShardPlace>&
             ++resumed;
             return;
         }
+        const Purpose purpose =
+            scope == Scope::Sample
+                ? Purpose{true, precedent.comparison ? &*precedent.comparison : nullptr, precedent.oneRidge, part.index}
+                : Purpose();
         try {
             keepSummary(part.result.emplace(estimate(plan.datasetOf(part), request.settings, job.quiet(), purpose)),
                         scope, part.index == plan.frame().parts[0].index);

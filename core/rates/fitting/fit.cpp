@@ -28,7 +28,9 @@ public:
         for (const std::vector<double>& extra : extraStarts) {
             starts.push_back(plan.drawNear(extra, m_random));
         }
-        for (int round = 0; round < effort.leastRounds || (round < effort.mostRounds && !settled()); ++round) {
+        for (int round = 0;
+             round < effort.mostRounds && !(round >= effort.leastRounds ? settled() : round >= 2 && obvious());
+             ++round) {
             for (int start = 0;
                  start < effort.startsPerRound || (m_space.rough().slopesAt && starts.size() % atOnce != 0); ++start) {
                 const bool fromBest = round > 0 && start % 3 == 0;
@@ -61,6 +63,7 @@ public:
 
 private:
     void searchFrom(const std::vector<std::vector<double>>& starts, const Job& job) {
+
         append(m_optima, inLockstep(m_space.rough(), starts.size(), job, [&](std::size_t start, Probe& probe) {
                    return climb(probe, {m_space.pointOf(starts[start]), 0, {}}, 1e-4);
                }));
@@ -111,6 +114,9 @@ private:
     /// The more maxima there are, the more searches must find the best before it is believed.
     bool settled() const { return agreeing() >= std::min<std::ptrdiff_t>(5, std::ssize(m_optima) / 2 + 1); }
 
+    /// Without a trait, a maximum that half of the searches find has no rival that more of them would.
+    bool obvious() const { return !m_model.info().usesTrait() && 2 * agreeing() >= std::ssize(m_optima); }
+
     std::vector<double> canonicalValues(const Optimum& optimum) const {
         return m_model.canonical(m_space.valuesOf(optimum.point));
     }
@@ -160,10 +166,13 @@ Fit climbFrom(const Likelihood& likelihood, const std::vector<std::vector<double
 Fit maximiseNear(const Likelihood& likelihood, const Fit& like, const std::vector<std::vector<double>>& extraStarts,
                  std::uint64_t seed, const Job& job) {
 
+    // Hidden classes that leave the trait alone have few maxima that matter, and those that interact with it many.
+    const ModelInfo& info = likelihood.model().info();
+    const std::size_t searches = info.hiddenClasses > 1 && info.traitDependent ? 2 * atOnce : atOnce;
     std::vector<std::vector<double>> starts = like.maxima();
+    starts.resize(std::min(starts.size(), searches - std::min(searches - 1, extraStarts.size())));
     append(starts, extraStarts);
-    Fit fit = MultiStart(likelihood, seed)
-                  .runFrom(starts, likelihood.model().info().hiddenClasses > 1 ? 2 * atOnce : atOnce, job);
+    Fit fit = MultiStart(likelihood, seed).runFrom(starts, searches, job);
     fit.startsDisagree = like.startsDisagree;
     return std::isfinite(fit.loglik) ? fit : maximiseLikelihood(likelihood, extraStarts, seed, job);
 }

@@ -41,9 +41,10 @@ Fit maximiseNear(const Likelihood& likelihood, const Fit& like, const std::vecto
                  std::uint64_t seed, const Job& job);
 
 /// Returns the 95% profile interval of each quantity of the likelihood's model. An end that the data do not bound is
-/// the end of the quantity's domain, which may be infinite. Those before the quantity `first` are left out.
-std::vector<Range> profileIntervals(const Likelihood& likelihood, const Fit& fit, const Job& job,
-                                    std::size_t first = 0);
+/// the end of the quantity's domain, which may be infinite. Those before the quantity `first` are left out. With
+/// `oneRidge`, no search looks for a higher ridge at the ends.
+std::vector<Range> profileIntervals(const Likelihood& likelihood, const Fit& fit, const Job& job, std::size_t first = 0,
+                                    bool oneRidge = false);
 
 struct Posterior {
     /// Each quantity of the likelihood's model has one.

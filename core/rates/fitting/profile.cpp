@@ -225,10 +225,11 @@ Task<double> furthestEnd(ProfileWalk walk, int side, double estimate, const std:
 
 } // namespace
 
-std::vector<Range> profileIntervals(const Likelihood& likelihood, const Fit& fit, const Job& job, std::size_t first) {
+std::vector<Range> profileIntervals(const Likelihood& likelihood, const Fit& fit, const Job& job, std::size_t first,
+                                    bool oneRidge) {
     const SearchSpace space(likelihood);
     const std::vector<Optimum> optima = plausibleOptima(space, fit, job);
-    std::vector<Point> restarts(space.plan().profileRestarts);
+    std::vector<Point> restarts(oneRidge ? 0 : space.plan().profileRestarts);
     Random random(0);
     std::ranges::generate(restarts, [&] { return space.pointOf(space.plan().drawStart(random)); });
     const std::vector<double> estimates = likelihood.model().report(fit.values);

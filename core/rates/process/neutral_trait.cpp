@@ -34,13 +34,19 @@ NeutralTrait::NeutralTrait(const DatedTree& tree, std::vector<double> shares)
       m_below(tree.nodeCount() * 2 * m_states), m_above(m_below.size()) {}
 
 void NeutralTrait::setRates(const NeutralRates& rates) {
+    const auto paceOf = [](const NeutralRates& each) {
+        return std::tie(each.perLength, each.perBranch, each.unevenness);
+    };
+    const bool samePace = !m_rates.frequencies.empty() && paceOf(rates) == paceOf(m_rates);
     m_rates = rates;
     for (NodeId node = 0; node < m_tree.root(); ++node) {
         const double length = m_tree.branchLength(node);
         const double changes = rates.perLength * length + rates.perBranch + 1e-12;
         const double switches = rates.classSwitches * length;
-        m_branches[node] = {{std::exp(-changes / rates.unevenness), std::exp(-changes * rates.unevenness)},
-                            switches / (1 + 2 * switches)};
+        m_branches[node].switching = switches / (1 + 2 * switches);
+        if (!samePace) {
+            m_branches[node].steady = {std::exp(-changes / rates.unevenness), std::exp(-changes * rates.unevenness)};
+        }
     }
 }
 
@@ -50,7 +56,7 @@ double NeutralTrait::pruneWith(const std::vector<StateSet>& tips, std::span<cons
     const std::ptrdiff_t size = 2 * states;
     m_weighted = !weights.empty();
     double loglik = 0;
-    double product = 1;
+
     for (NodeId node = 0; node < m_tree.nodeCount(); ++node) {
         double* here = below(node);
         if (m_tree.isTip(node)) {
@@ -71,10 +77,10 @@ double NeutralTrait::pruneWith(const std::vector<StateSet>& tips, std::span<cons
             here[state] *= weights[node * states + state];
             here[states + state] *= weights[node * states + state];
         }
-        const double sum = std::accumulate(here, here + size, 1e-150);
-        std::transform(here, here + size, here, [scale = 1 / sum](double value) { return value * scale; });
-        if (product *= sum; product < 1e-100 || product > 1e100 || node == m_tree.root()) {
-            loglik += std::log(std::exchange(product, 1));
+        if (const double sum = std::accumulate(here, here + size, 1e-150);
+            sum < 1e-40 || sum > 1e40 || node == m_tree.root()) {
+            std::transform(here, here + size, here, [sum](double value) { return value / sum; });
+            loglik += std::log(sum);
         }
         if (node == m_tree.root()) {
             break;

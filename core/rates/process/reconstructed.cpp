@@ -8,6 +8,19 @@ namespace ramify {
 ReconstructedProcess::ReconstructedProcess(Rates rates, const RateFactors& factors, const std::vector<double>& sampling,
                                            double oldest, double enough)
     : m_rates(std::move(rates)), m_splitting(m_rates.stateCount(), {0}), m_hazards(m_splitting) {
+    addSlices(factors, sampling, oldest, enough);
+    for (const std::vector<double>& hazards : m_hazards) {
+        std::vector<std::uint32_t>& guide = m_guides.emplace_back(guideSteps);
+        for (std::uint32_t step = 1, slice = 0; step < guideSteps; guide[step++] = slice) {
+            while (slice + 2 < hazards.size() && hazards[slice + 1] < hazards.back() * step / guideSteps) {
+                ++slice;
+            }
+        }
+    }
+}
+
+void ReconstructedProcess::addSlices(const RateFactors& factors, const std::vector<double>& sampling, double oldest,
+                                     double enough) {
     constexpr std::size_t mostSlices = 100'000;
     double fastestChange = 0;
     double fastestSplit = 0;
@@ -102,10 +115,15 @@ bool ReconstructedProcess::addSlice(const RateFactors& factors, double end, bool
 
 std::pair<std::size_t, double> ReconstructedProcess::ageAt(int state, double hazard) const {
     const std::vector<double>& hazards = m_hazards[state];
-    // This bisection has no branch to mispredict, and most of a simulation's time is spent in it.
-    std::size_t slice = 0;
-    for (std::size_t count = hazards.size() - 1; count > 1; count -= count / 2) {
-        slice += hazards[slice + count / 2] < hazard ? count / 2 : 0;
+    const std::vector<std::uint32_t>& guide = m_guides[state];
+    std::size_t slice = guide[static_cast<std::size_t>(std::min(1.0, hazard / hazards.back()) * (guideSteps - 1))];
+    const auto isBeyond = [&] {
+        return static_cast<std::size_t>(hazards[slice + 1] < hazard) &
+               static_cast<std::size_t>(slice + 2 < hazards.size());
+    };
+    // The first step, which is nearly always the last, has no branch to mispredict.
+    for (slice += isBeyond(); isBeyond() != 0;) {
+        ++slice;
     }
     const double share = (hazard - hazards[slice]) / (hazards[slice + 1] - hazards[slice]);
     return {slice, m_ages[slice] + share * (m_ages[slice + 1] - m_ages[slice])};

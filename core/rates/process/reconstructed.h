@@ -58,6 +58,7 @@ private:
     /// Draws how a lineage splits, by the rates at which its splits are seen times a factor for each.
     const SplitEvent& drawSplit(int state, std::size_t slice, const std::function<double(const SplitEvent&)>& factor,
                                 Random& random) const;
+    void addSlices(const RateFactors& factors, const std::vector<double>& sampling, double oldest, double enough);
     std::vector<double> drawAges(std::size_t count, Random& random) const;
     /// Returns the number of tips, and stops as soon as that is above `most`.
     NodeId grow(double crownAge, int rootState, double most, std::vector<Node>& nodes, Random& random) const;
@@ -73,6 +74,9 @@ private:
     std::vector<std::vector<double>> m_survival;
     std::vector<std::vector<double>> m_splitting;
     std::vector<std::vector<double>> m_hazards;
+    /// Each state has the slices that reach these many even steps of its whole hazard, where searches begin.
+    static constexpr std::uint32_t guideSteps = 2048;
+    std::vector<std::vector<std::uint32_t>> m_guides;
 };
 
 /// The ages are those of the splits, in ascending order. All orders of joining are equally likely.
