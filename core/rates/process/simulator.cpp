@@ -49,22 +49,29 @@ public:
         // With one fraction f, this stops at tips / f lineages, rounded to the nearest.
         const double enough =
             tips - 0.5 * *std::min_element(m_sampling.begin(), m_sampling.begin() + m_rates.stateCount());
-        for (ByState living = m_living; m_events.size() < maxSimulatedEvents;) {
-            const double totalRate = sumOver(living, m_eventRates);
-            if (totalRate <= 0) {
-                return Fate::Extinct;
+        // The inner loop calls nothing, so that all of its state stays in registers.
+        constexpr std::size_t block = 512;
+        while (m_events.size() < maxSimulatedEvents) {
+            job.throwIfCancelled();
+            std::size_t count = m_events.size();
+            m_events.resize(count + block);
+            ByState living = m_living;
+            Random random = m_random;
+            double totalRate = 0;
+            for (; (totalRate = sumOver(living, m_eventRates)) > 0 && sumOver(living, m_sampling) < enough &&
+                   count < m_events.size();
+                 ++count) {
+                const int event = drawEvent(living, totalRate, random.bits());
+                m_events[count] = event;
+                for (int state = 0; state < states; ++state) {
+                    living[state] += m_changes[event][state];
+                }
             }
-            if (sumOver(living, m_sampling) >= enough) {
-                m_living = living;
-                return Fate::Grown;
-            }
-            const int event = drawEvent(living, totalRate);
-            m_events.push_back(event);
-            for (int state = 0; state < states; ++state) {
-                living[state] += m_changes[event][state];
-            }
-            if (m_events.size() % (1U << 20U) == 0) {
-                job.throwIfCancelled();
+            m_living = living;
+            m_random = random;
+            if (count < m_events.size()) {
+                m_events.resize(count);
+                return totalRate > 0 ? Fate::Grown : Fate::Extinct;
             }
         }
         return Fate::TooLarge;
@@ -123,20 +130,27 @@ private:
     }
 
     /// The high half of one random number picks the state, and the low half the event in it.
-    int drawEvent(const ByState& living, double totalRate) {
-        const std::uint64_t bits = m_random.bits();
+    int drawEvent(const ByState& living, double totalRate, std::uint64_t bits) const {
         const double pick = (static_cast<double>(static_cast<std::int64_t>(bits >> 32U)) + 0.5) * 0x1p-32 * totalRate;
+        // What would befall each state is found first, as it need not wait for the event before.
+        const auto eventIn = [&](int state) {
+            int to = 0;
+            for (const std::int64_t threshold : m_thresholds[state]) {
+                to += static_cast<int>(static_cast<std::uint32_t>(bits) >= threshold);
+            }
+            return eventOf(state, to);
+        };
+        if constexpr (states == 2) {
+            const int first = eventIn(0);
+            return first + (-static_cast<int>(pick >= living[0] * m_eventRates[0]) & (eventIn(1) - first));
+        }
         int state = 0;
         double sum = 0;
         for (int passed = 0; passed + 1 < states; ++passed) {
             sum += living[passed] * m_eventRates[passed];
             state += static_cast<int>(pick >= sum);
         }
-        int to = 0;
-        for (const std::int64_t threshold : m_thresholds[state]) {
-            to += static_cast<int>(static_cast<std::uint32_t>(bits) >= threshold);
-        }
-        return eventOf(state, to);
+        return eventIn(state);
     }
 
     NodeId takeAny(std::vector<NodeId>& subtrees) {
