@@ -23,9 +23,13 @@ public:
           m_unit(space.plan().unitNear(m_model.quantities()[quantity], fit.values)),
           m_bounds(m_model.quantities()[quantity].bounds()), m_side(side), m_axes(fit.values.size()) {
         std::iota(m_axes.begin(), m_axes.end(), 0);
-        // Such a model's quantities are smooth, so an axis that moves one at no ordinary point moves it nowhere.
+        // Such a model's quantities are smooth, so an axis that does not move one at a random point moves it nowhere.
+        // A point with equal rates would not do: there, no factor moves their difference.
         if (space.objective().slopesAt && m_model.info().hiddenClasses == 1) {
-            const Point gradient = gradientAt(Point(m_axes.size(), 0.5));
+            Random random(0);
+            Point anywhere(m_axes.size());
+            std::ranges::generate(anywhere, [&] { return random.uniform(0.3, 0.7); });
+            const Point gradient = gradientAt(anywhere);
             std::erase_if(m_axes, [&](std::size_t axis) { return gradient[axis] == 0; });
         }
     }

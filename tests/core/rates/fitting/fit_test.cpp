@@ -74,6 +74,34 @@ private slots:
         }
     }
 
+    void derivedIntervalsSpanThePointsThatFitWellEnough() {
+        for (std::uint64_t seed = 1; seed <= 6; ++seed) {
+            const Likelihood likelihood = test::likelihoodOf(test::bisseDataset(300, seed), "bisse-simple");
+            const Fit fit = maximiseLikelihood(likelihood, {}, 1, {});
+            const std::vector<Range> intervals = profileIntervals(likelihood, fit, {});
+            std::vector<Range> spans(intervals.size(), {HUGE_VAL, -HUGE_VAL});
+            Random random(seed);
+            for (int draw = 0; draw < 6000; ++draw) {
+                std::vector<double> values = fit.values;
+                for (std::size_t index = 0; index < values.size(); ++index) {
+                    values[index] = random.uniform(intervals[index].low, intervals[index].high);
+                }
+                const std::vector<double> reported =
+                    likelihood(values) > fit.loglik - 1.92 ? likelihood.model().report(values) : std::vector<double>();
+                for (std::size_t index = 0; index < reported.size(); ++index) {
+                    spans[index] = {std::min(spans[index].low, reported[index]),
+                                    std::max(spans[index].high, reported[index])};
+                }
+            }
+            for (std::size_t index = 0; index < spans.size(); ++index) {
+                const double width = spans[index].high - spans[index].low;
+                // The interval holds them all, and the draws come near each of its ends.
+                VERIFY_NEAR((spans[index].low - intervals[index].low) / width, 0.1, 0.105);
+                VERIFY_NEAR((intervals[index].high - spans[index].high) / width, 0.1, 0.105);
+            }
+        }
+    }
+
     void sparserSamplingOnlyRescalesSpeciation() {
         // Birth-death depends on lambda and the sampling only through their product.
         const DatedTree tree = test::grownDataset(makeModel("bd", {}), {1, 0.6}, 60, 2).tree;
