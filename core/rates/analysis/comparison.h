@@ -114,8 +114,6 @@ struct Purpose {
     const Comparison* precedent = nullptr;
     /// On that tree, looking for other ridges widened no profile interval.
     bool oneRidge = false;
-    /// Each tree draws its posterior from a stream of its own, so that their errors are independent.
-    std::size_t tree = 0;
 };
 
 /// Compares the settings' models, and asks the classifier if the network is among their methods. Models with too many

@@ -544,8 +544,15 @@ private:
         }
     }
 
+    /// The errors of a pool's trees must be independent, so each has a stream that follows from its relative ages. Its
+    /// place in the file and the time unit do not matter.
     std::uint64_t posteriorSeed() const {
-        return m_purpose.forPool ? deriveSeed(m_settings.seed, 100 + m_purpose.tree) : m_settings.seed;
+        const DatedTree& tree = m_data.tree;
+        std::uint64_t seed = m_settings.seed;
+        for (NodeId node = tree.tipCount(); m_purpose.forPool && node < tree.root(); ++node) {
+            seed = deriveSeed(seed, std::lround(1e4 * tree.age(node) / tree.crownAge()));
+        }
+        return seed;
     }
 
     void runComparison(const Job& job) {

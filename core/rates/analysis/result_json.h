@@ -8,7 +8,7 @@
 
 namespace ramify {
 
-/// Scripts rely on these keys, which docs/commands.md lists.
+/// Scripts rely on these keys, which docs/reference/output.md lists.
 nlohmann::ordered_json toJson(const RatesResult& rates, const RatesRequest& request);
 nlohmann::ordered_json toJson(const Assessment& assessment);
 /// With a dataset, each network says why it does not suit that.

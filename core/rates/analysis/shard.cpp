@@ -384,7 +384,7 @@ Shard analyseShard(const RatesRequest& request, const std::optional<ShardPlace>&
         }
         const Purpose purpose =
             scope == Scope::Sample
-                ? Purpose{true, precedent.comparison ? &*precedent.comparison : nullptr, precedent.oneRidge, part.index}
+                ? Purpose{true, precedent.comparison ? &*precedent.comparison : nullptr, precedent.oneRidge}
                 : Purpose();
         try {
             keepSummary(part.result.emplace(estimate(plan.datasetOf(part), request.settings, job.quiet(), purpose)),

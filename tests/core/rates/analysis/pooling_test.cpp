@@ -151,6 +151,51 @@ private slots:
         VERIFY_NEAR(result.leading().estimates[0].high, clean.leading().estimates[0].high, 1e-12);
     }
 
+    void aTreeOfAPoolWithATraitAgreesWithItsOwnRun() {
+        DataSettings data = nexusOf(chain("t", 3));
+        const DatedTree tree = scaledTree(1);
+        std::string table = "species,habit\n";
+        for (NodeId tip = 0; tip < tips; ++tip) {
+            table += fmt::format("{},{}\n", tree.label(tip),
+                                 tree.branchLength(tip) < 0.15 * tree.crownAge() ? "herb" : "shrub");
+        }
+        writeFile(data.traitFile = m_scratch / "habit.csv", table);
+        const EstimateSettings settings{.sampling = {{1}, {}}, .checks = false};
+        Progress none;
+        const EstimateResult pooled = *analyseShard({data, settings}, {}, none, {}).rates.parts.at(2).result;
+        data.treeFile = nexusOf(treeLine("t3", 1.02)).treeFile;
+        const EstimateResult alone = estimate(loadDataset(data, {}), settings, {});
+        VERIFY_NEAR(pooled.loglik, alone.loglik, 1e-3);
+        for (std::size_t model = 0; model < alone.comparison->models.size(); ++model) {
+            VERIFY_NEAR(pooled.comparison->models.at(model).loglik, alone.comparison->models[model].loglik, 0.1);
+        }
+        const Estimate& own = alone.estimates.at(0);
+        VERIFY_NEAR(pooled.estimates.at(0).value, own.value, 0.1 * (own.high - own.low));
+    }
+
+    void aLongRunSaysSoBeforeItStarts() {
+        const auto foreseen = [&](int trees) {
+            const std::stop_source stop;
+            Cost cost;
+            const Job job(stop.get_token(), {}, [&](const Cost& told) {
+                cost = told;
+                stop.request_stop();
+            });
+            Progress none;
+            try {
+                analyseShard({nexusOf(chain("t", trees)), {.sampling = {{1}, {}}}}, {}, none, job);
+            } catch (const Cancelled&) {
+                return cost;
+            }
+            return Cost();
+        };
+        QVERIFY(foreseen(3).seconds > 0 && !foreseen(3).isHigh(1));
+        QCOMPARE(foreseen(90).seconds, 30 * foreseen(3).seconds);
+        QVERIFY(Cost{.seconds = 1200}.isHigh(2) && !Cost{.seconds = 1200}.isHigh(4) && Cost{.bytes = 1e15}.isHigh(4));
+        VERIFY_CONTAINS(Cost{.seconds = 1200}.inWords(1), "about 20 minutes on 1 core");
+        VERIFY_CONTAINS(Cost{.bytes = 1e15}.inWords(1), "1000000 GB of memory");
+    }
+
     void anInterruptedRunResumesOnlyItsOwnWork() {
         const DataSettings data = nexusOf(chain("t", 6));
         const RatesRequest request{data, yuleSettings()};
