@@ -4,6 +4,8 @@
 #include "present/figures/figure_choices.h"
 #include "present/figures/figure_files.h"
 #include "present/figures/geological_time.h"
+#include "present/figures/png.h"
+#include "present/figures/svg.h"
 #include "present/figures/tree_figures.h"
 #include "present/figures/wording.h"
 #include "rates/families/registry.h"
@@ -11,6 +13,7 @@
 #include "support/test.h"
 
 #include <QApplication>
+#include <QPainter>
 #include <QRegularExpression>
 
 using namespace ramify;
@@ -128,6 +131,29 @@ private slots:
         VERIFY_CONTAINS(pdf, "DejaVuSerif");
         VERIFY_CONTAINS(test::refusalOf([&] { figureBytes(figure, FigureFormat::Png, {}, {.height = 5000}); }),
                         "too large");
+    }
+
+    void aPngHoldsEveryPixelOfItsImage() {
+        const QImage image = figureImage(treeFigure(datasetOf(test::yuleTree(20))), {}, 1.3);
+        const QImage read = QImage::fromData(QByteArray::fromStdString(pngBytes(image)));
+        QCOMPARE(read.convertToFormat(image.format()), image);
+    }
+
+    void anSvgKeepsShapesStylesAndClips() {
+        const std::string svg = svgOf("a < b", {40, 20}, {10, 5}, [](QPaintDevice& device) {
+            QPainter painter(&device);
+            painter.fillRect(QRectF(1, 2, 3, 4), QColor(255, 0, 0, 51));
+            painter.scale(2, 2);
+            painter.setClipRect(QRect(1, 1, 5, 5));
+            painter.setPen(QPen(Qt::blue, 1.5, Qt::DashLine));
+            painter.drawLine(QLineF(0, 0, 9, 9.25));
+            painter.drawText(QPointF(2, 3), "<&>");
+        });
+        for (const char* part : {"<title>a &lt; b<", R"(fill="#ff0000" fill-opacity="0.2")", "M1 2L4 2L4 6L1 6L1 2Z",
+                                 "M2 2H12V12H2Z", "clip-path=\"url(#clip1)\"", R"(stroke-dasharray="6 3")",
+                                 "matrix(2 0 0 2 0 0)", "M0 0L9 9.25\"", ">&lt;&amp;&gt;</text>"}) {
+            VERIFY_CONTAINS(svg, part);
+        }
     }
 
     void filesAreVectorsOrPrintResolution() {

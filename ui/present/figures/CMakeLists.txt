@@ -1,3 +1,3 @@
 find_package(QCustomPlotQt6 REQUIRED)
 
-ramify_library(figures PUBLIC Qt6::Gui ramify_request PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::Svg)
+ramify_library(figures PUBLIC Qt6::Gui ramify_request PRIVATE QCustomPlotQt6::QCustomPlotQt6)

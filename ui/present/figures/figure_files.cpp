@@ -3,12 +3,12 @@
 #include "base/error.h"
 #include "present/figures/gui_thread.h"
 #include "present/figures/png.h"
+#include "present/figures/svg.h"
 
 #include <QBuffer>
 #include <QImageWriter>
 #include <QPainter>
 #include <QPdfWriter>
-#include <QSvgGenerator>
 #include <fmt/core.h>
 
 #include <cmath>
@@ -35,29 +35,9 @@ std::string pdfBytes(const Figure& figure, const PrintSettings& settings) {
 }
 
 std::string svgBytes(const Figure& figure, const PrintSettings& settings) {
-    QBuffer buffer;
-    QSvgGenerator generator;
-    generator.setOutputDevice(&buffer);
-    const QSize size = figureSize(figure, settings.sheet());
-    generator.setResolution(pixelsPerInch);
-    generator.setSize(size);
-    generator.setViewBox(QRect({}, size));
-    // Qt 6.4 writes the title as it is.
-    generator.setTitle(QString::fromStdString(figure.title).toHtmlEscaped());
-    generator.setDescription("Drawn by Ramify");
-    FigurePainter(generator).paint(figure, settings.sheet());
-
-    QByteArray& svg = buffer.buffer();
-    // The generator's own size is in whole pixels.
-    const qsizetype start = svg.indexOf("<svg ");
-    const QSizeF printed = QSizeF(size) * settings.pixelSize();
-    svg.replace(start, svg.indexOf("viewBox") - start,
-                fmt::format(R"(<svg width="{:.2f}mm" height="{:.2f}mm" )", printed.width(), printed.height()));
-    // Where the font is missing, a narrower one keeps the labels apart.
-    const QByteArray attribute = "font-family=\"";
-    const QByteArray family = settings.family.toHtmlEscaped().toUtf8();
-    return svg.replace(attribute + settings.family.toUtf8(), attribute + family + ", Helvetica, Arial, sans-serif")
-        .toStdString();
+    return svgOf(QString::fromStdString(figure.title), figureSize(figure, settings.sheet()),
+                 printedSize(figure, settings),
+                 [&](QPaintDevice& device) { FigurePainter(device).paint(figure, settings.sheet()); });
 }
 
 std::string imageBytes(const Figure& figure, FigureFormat format, const PrintSettings& settings, const Job& job) {

@@ -10,7 +10,6 @@
 #include <QPalette>
 #include <QProxyStyle>
 #include <QStyleOption>
-#include <QSvgRenderer>
 #include <QToolTip>
 
 #include <array>
@@ -93,12 +92,7 @@ void applyTheme(Theme theme) {
     QToolTip::setPalette(QApplication::palette());
     qApp->setStyleSheet(sheet);
 
-    QPixmap icon(128, 128);
-    icon.fill(Qt::transparent);
-    QPainter painter(&icon);
-    QSvgRenderer(QString(":/ramify.svg")).render(&painter);
-    painter.end();
-    QApplication::setWindowIcon(icon);
+    QApplication::setWindowIcon(QIcon(":/ramify.png"));
 }
 
 } // namespace ramify
