@@ -1,8 +1,15 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(ramify ${sources})
-target_link_libraries(ramify
-    PRIVATE ramify_shell Boost::program_options
-        nlohmann_json::nlohmann_json)
-
-add_executable(ramify-gpu-check gpu_check/main.cpp)
-target_link_libraries(ramify-gpu-check PRIVATE ramify_analysis)
+add_library(ramify_app OBJECT ${sources})
+target_link_libraries(ramify_app PUBLIC ramify_shell Boost::program_options nlohmann_json::nlohmann_json)
+add_executable(ramify)
+target_link_libraries(ramify PRIVATE ramify_app)
+if(WIN32)
+    # Windows fixes in a program whether it has a console, so the same code is linked again without one.
+    add_executable(ramify-window)
+    target_link_libraries(ramify-window PRIVATE ramify_app)
+    target_link_options(ramify-window PRIVATE -mwindows)
+endif()
+if(RAMIFY_TRAINING)
+    add_executable(ramify-gpu-check gpu_check/main.cpp)
+    target_link_libraries(ramify-gpu-check PRIVATE ramify_analysis)
+endif()

@@ -66,7 +66,7 @@ int dispatch(int argc, char** argv) {
 } // namespace ramify
 
 int main(int argc, char** argv) {
-    ramify::surviveFileSizeLimit();
+    ramify::prepareProcess();
     try {
         const int status = ramify::dispatch(argc, argv);
         // An earlier flush may have failed, and have left nothing for this one to write.

@@ -17,9 +17,10 @@ function(ramify_library name)
 endfunction()
 
 # ramify_tests(NAME LIBRARY...) makes the program NAME_tests from this folder's sources. Each STEM_test.cpp holds one
-# Qt Test class, registered with RAMIFY_TEST, and becomes the CTest test NAME/STEM.
+# Qt Test class, registered with RAMIFY_TEST, and becomes the CTest test NAME/STEM, unless `testsLeftOut` lists it.
 function(ramify_tests name)
-    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    file(GLOB sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS *.cpp)
+    list(REMOVE_ITEM sources "" ${testsLeftOut})
     add_executable(${name}_tests ${sources})
     set_target_properties(${name}_tests PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/testbin")
     target_link_libraries(${name}_tests PRIVATE ramify_support ${ARGN})

@@ -3,9 +3,10 @@
 #include "base/error.h"
 #include "base/platform.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <charconv>
-
+#include <regex>
 #include <utility>
 
 namespace ramify {
@@ -76,6 +77,8 @@ AtomicFile::AtomicFile(std::filesystem::path path) : m_path(std::move(path)), m_
 }
 
 AtomicFile::~AtomicFile() {
+    // Windows removes no file that is open.
+    m_stream.close();
     std::error_code alreadyRenamed;
     std::filesystem::remove(m_partial, alreadyRenamed);
 }
@@ -134,6 +137,18 @@ FolderLock::~FolderLock() {
             std::filesystem::remove(folder, notEmpty);
         }
     }
+}
+
+bool isPlainFileName(std::string_view name) {
+    // Windows drops the points and spaces at the end of a name.
+    return name.find_first_not_of(". ") != std::string_view::npos &&
+           std::ranges::none_of(name, [](char c) { return c == '/' || c == '\\' || c == ':' || c == '\0'; });
+}
+
+std::string portableFileName(const std::string& name) {
+    static const std::regex forbidden(R"([/\\:<>"|?*\x00-\x1f]|[. ]$|^$)");
+    static const std::regex device(R"(^(con|prn|aux|nul|com\d|lpt\d) *(\.|$))", std::regex::icase);
+    return std::regex_replace(std::regex_replace(name, forbidden, "_"), device, "_$&");
 }
 
 bool sameFile(const std::filesystem::path& first, const std::filesystem::path& second) {

@@ -51,6 +51,11 @@ private:
     std::vector<std::filesystem::path> m_created;
 };
 
+/// On no system does such a name lead out of its folder.
+bool isPlainFileName(std::string_view name);
+/// The name, with an underscore wherever some system would refuse it or take it for a path or a device.
+std::string portableFileName(const std::string& name);
+
 /// The two paths lead to one file, or would if it were there.
 bool sameFile(const std::filesystem::path& first, const std::filesystem::path& second);
 

@@ -5,8 +5,12 @@
 #include <stop_token>
 #include <string>
 
-/// All that depends on the operating system is here, so that a port rewrites only platform.cpp.
+/// All that depends on the operating system is declared here. Each system has one file in platform/.
 namespace ramify {
+
+/// Call it first. A limit on the size of files becomes an error in writing, like a full disk, instead of the end of the
+/// program, and the standard streams take bytes as they are.
+void prepareProcess();
 
 std::filesystem::path programPath();
 int processId();
@@ -20,10 +24,8 @@ std::error_code writingFault(const std::filesystem::path& path);
 std::error_code flushToDisk(const std::filesystem::path& file);
 /// The lock lasts as long as the result, which is null if another process has a lock that excludes this one.
 std::shared_ptr<void> lockFolder(const std::filesystem::path& folder, bool shared);
-/// Makes a limit on the size of files an error in writing, like a full disk, instead of the end of the program.
-void surviveFileSizeLimit();
-/// On no system does such a name lead out of its folder.
-bool isPlainFileName(std::string_view name);
+/// The name of a file that is always empty.
+const char* nullDevice();
 
 /// Finds a function of a module that is never unloaded. A failure is a std::runtime_error with the system's reason.
 void* loadFunction(const std::filesystem::path& module, const char* name);
@@ -37,6 +39,8 @@ std::stop_token stopOnInterrupt();
 constexpr int interruptedStatus = 130;
 
 bool hasDisplay();
+/// The plug-in with which Qt draws figures for a command, with or without a display.
+const char* windowlessQtPlatform();
 bool stderrIsTerminal();
 /// The width is that of standard error in columns, or 0 if it is unknown.
 int terminalWidth();

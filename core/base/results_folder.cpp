@@ -1,7 +1,7 @@
 #include "base/results_folder.h"
 
 #include "base/error.h"
-#include "base/platform.h"
+#include "base/files.h"
 
 #include <algorithm>
 

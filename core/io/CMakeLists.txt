@@ -9,3 +9,9 @@ find_library(ZIP_LIBRARY zip REQUIRED)
 ramify_library(io PUBLIC ramify_tree
     PRIVATE ICU::uc pugixml::pugixml ZLIB::ZLIB ${CSV_LIBRARY} ${DEFLATE_LIBRARY} ${MAGIC_LIBRARY} ${ZIP_LIBRARY})
 target_compile_definitions(ramify_io PRIVATE ZLIB_CONST)
+if(MINGW)
+    # These libraries are static there, and libmagic needs others.
+    target_compile_definitions(ramify_io PUBLIC U_STATIC_IMPLEMENTATION ZIP_STATIC)
+    find_library(REGEX_LIBRARY tre REQUIRED)
+    target_link_libraries(ramify_io PRIVATE ${REGEX_LIBRARY} shlwapi ZLIB::ZLIB)
+endif()

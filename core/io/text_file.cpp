@@ -1,6 +1,7 @@
 #include "io/text_file.h"
 
 #include "base/error.h"
+#include "base/platform.h"
 #include "io/input_limits.h"
 #include "io/words.h"
 
@@ -31,7 +32,7 @@ std::string encodingOf(std::string_view bytes) {
         sample, [](unsigned char byte) { return byte > 0 && byte < ' '; }, ' ');
     const std::size_t limit = sample.size();
 
-    // Loading its rules sets libmagic's own global variables.
+    // Encodings need none of libmagic's rules, but it must load some, which sets its own global variables.
     static std::mutex mutex;
     const std::scoped_lock lock(mutex);
     const std::unique_ptr<magic_set, void (*)(magic_t)> magic(
@@ -39,7 +40,7 @@ std::string encodingOf(std::string_view bytes) {
         magic_close);
     magic_setparam(magic.get(), MAGIC_PARAM_ENCODING_MAX, &limit);
     const char* found =
-        magic_load(magic.get(), nullptr) == 0 ? magic_buffer(magic.get(), sample.data(), limit) : nullptr;
+        magic_load(magic.get(), nullDevice()) == 0 ? magic_buffer(magic.get(), sample.data(), limit) : nullptr;
     if (found == nullptr) {
         throw std::runtime_error(std::string("libmagic cannot tell a file's encoding: ") + magic_error(magic.get()));
     }
@@ -135,7 +136,7 @@ TextFile loadText(const std::filesystem::path& path, const Job& job) {
 }
 
 ByteStream::ByteStream(const std::filesystem::path& path)
-    : m_name(path.string()), m_file(std::fopen(path.c_str(), "rb"), std::fclose) {
+    : m_name(path.string()), m_file(std::fopen(m_name.c_str(), "rb"), std::fclose) {
     if (!m_file) {
         throw InputError({m_name}, "cannot be read: " + std::generic_category().message(errno));
     }

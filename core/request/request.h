@@ -68,7 +68,7 @@ struct Workspace {
 
 Result run(const Request& request, Workspace& workspace, const Job& job);
 
-/// Scripts rely on these keys, which docs/commands.md lists.
+/// Scripts rely on these keys, which docs/reference/output.md lists.
 nlohmann::ordered_json toJson(const Result& result);
 
 Options optionsOf(SummarySettings& settings);

@@ -19,8 +19,13 @@ bool registerTest(const char* file, Runner runner) {
 
 } // namespace ramify::test
 
-/// NAME_tests STEM [Qt Test's arguments] runs the class in STEM_test.cpp.
+/// NAME_tests STEM [Qt Test's arguments] runs the class in STEM_test.cpp. NAME_tests --echo WORD shows what a shell
+/// passed on.
 int main(int argc, char** argv) {
+    if (argc == 3 && argv[1] == std::string_view("--echo")) {
+        std::printf("<%s>", argv[2]);
+        return 0;
+    }
     qputenv("QT_QPA_PLATFORM", "offscreen");
     const auto& runners = ramify::test::runnersByFile();
     const auto runner = argc > 1 ? runners.find(std::string(argv[1]) + "_test.cpp") : runners.end();

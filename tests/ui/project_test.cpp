@@ -74,7 +74,7 @@ private slots:
         for (int tip = 3; tip <= 30; ++tip) {
             table += fmt::format("t{},{}.5\n", tip, 10 + tip + tip % 4);
         }
-        user.drop({user.file("tree.nwk", toNewick(test::yuleTree(30))), user.file("masses", table)});
+        user.drop({user.file("run 12:30?.nwk", toNewick(test::yuleTree(30))), user.file("masses", table)});
         user.type("sampling", "50");
         user.click("remedy");
         user.wait();

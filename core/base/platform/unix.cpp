@@ -2,10 +2,15 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
-#include <malloc.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
+
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#else
+#include <malloc.h>
+#endif
 
 #include <algorithm>
 #include <array>
@@ -23,8 +28,20 @@ std::error_code systemErrorIf(bool failed) {
 
 } // namespace
 
+void prepareProcess() {
+    std::signal(SIGXFSZ, SIG_IGN);
+}
+
 std::filesystem::path programPath() {
+#ifdef __APPLE__
+    std::uint32_t size = 0;
+    _NSGetExecutablePath(nullptr, &size);
+    std::string path(size, '\0');
+    _NSGetExecutablePath(path.data(), &size);
+    return std::filesystem::canonical(path.c_str());
+#else
     return std::filesystem::read_symlink("/proc/self/exe");
+#endif
 }
 
 double installedMemory() {
@@ -61,14 +78,8 @@ std::shared_ptr<void> lockFolder(const std::filesystem::path& folder, bool share
     return flock(*lock, (shared ? LOCK_SH : LOCK_EX) | LOCK_NB) != 0 && errno == EWOULDBLOCK ? nullptr : lock;
 }
 
-void surviveFileSizeLimit() {
-    std::signal(SIGXFSZ, SIG_IGN);
-}
-
-bool isPlainFileName(std::string_view name) {
-    // Windows drops the points and spaces at the end of a name.
-    return name.find_first_not_of(". ") != std::string_view::npos &&
-           std::ranges::none_of(name, [](char c) { return c == '/' || c == '\\' || c == ':' || c == '\0'; });
+const char* nullDevice() {
+    return "/dev/null";
 }
 
 void* loadFunction(const std::filesystem::path& module, const char* name) {
@@ -82,15 +93,17 @@ std::string moduleFileName(std::string_view stem) {
 }
 
 void keepFreedMemory() {
+#ifdef __GLIBC__
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 256 << 20);
+#endif
 }
 
 std::stop_token stopOnInterrupt() {
     struct sigaction action {};
     sigaction(SIGINT, nullptr, &action);
     // A shell starts its background jobs with Ctrl-C ignored, and they are meant to outlast it.
-    if (action.sa_handler == SIG_IGN || pipe2(interruptPipe.data(), O_CLOEXEC) != 0) {
+    if (action.sa_handler == SIG_IGN || pipe(interruptPipe.data()) != 0) {
         return {};
     }
     // A signal handler may write to a pipe, but not touch a stop source.
@@ -107,8 +120,16 @@ std::stop_token stopOnInterrupt() {
 }
 
 bool hasDisplay() {
+#ifdef __APPLE__
+    return true;
+#else
     const auto isSet = [](const char* name) { return std::getenv(name) != nullptr && *std::getenv(name) != 0; };
     return isSet("DISPLAY") || isSet("WAYLAND_DISPLAY") || isSet("QT_QPA_PLATFORM");
+#endif
+}
+
+const char* windowlessQtPlatform() {
+    return "offscreen";
 }
 
 bool stderrIsTerminal() {

@@ -230,7 +230,7 @@ void discardCheckpoints(const InferenceSettings& settings);
 
 /// The JSON has all but the files and the substitution models.
 nlohmann::ordered_json toJson(const InferenceSettings& settings);
-/// The keys are those of docs/inference.md. A number that is infinite or missing is null.
+/// The keys are those of docs/reference/tree-output.md. A number that is infinite or missing is null.
 nlohmann::ordered_json toJson(const InferenceResult& result);
 
 } // namespace ramify

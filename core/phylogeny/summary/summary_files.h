@@ -28,7 +28,7 @@ std::string summaryNexus(const SampleSummary& summary);
 /// This is the text of drawn.trees.
 std::string drawnNexus(const SampleSummary& summary);
 
-/// The keys are those of docs/tree-samples.md. A number that is infinite or missing is null.
+/// The keys are those of docs/reference/tree-output.md. A number that is infinite or missing is null.
 nlohmann::ordered_json toJson(const SampleSummary& summary);
 
 } // namespace ramify

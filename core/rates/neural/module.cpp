@@ -13,11 +13,15 @@ std::mutex moduleMutex;
 std::filesystem::path selectedModule;
 const RamifyModule* openModule = nullptr;
 
+std::filesystem::path bundledModule() {
+    return moduleFolder() / moduleFileName("ramify_torch");
+}
+
 const RamifyModule& loadedModule() {
+    requireModule();
     const std::scoped_lock lock(moduleMutex);
     if (openModule == nullptr) {
-        const std::filesystem::path path =
-            selectedModule.empty() ? moduleFolder() / moduleFileName("ramify_torch") : selectedModule;
+        const std::filesystem::path path = selectedModule.empty() ? bundledModule() : selectedModule;
         const RamifyModule* module = nullptr;
         try {
             module = reinterpret_cast<decltype(&ramifyModule)>(loadFunction(path, "ramifyModule"))();
@@ -68,6 +72,17 @@ bool selectModule(const std::filesystem::path& module) {
         selectedModule = path;
     }
     return selectedModule == path;
+}
+
+bool hasModule() {
+    const std::scoped_lock lock(moduleMutex);
+    return !selectedModule.empty() || exists(bundledModule());
+}
+
+void requireModule() {
+    if (!hasModule()) {
+        throw InputError(std::string(noModuleNote));
+    }
 }
 
 bool usesCuda(Device device) {

@@ -21,6 +21,14 @@ inline std::string deviceTitle(bool cuda) {
 /// only one LibTorch, so once another module has been loaded this changes nothing and returns false.
 bool selectModule(const std::filesystem::path& module);
 
+/// A module was selected or came with this copy of Ramify.
+bool hasModule();
+/// Without one this is an InputError, with the note below.
+void requireModule();
+inline constexpr std::string_view noModuleNote =
+    "This copy of Ramify cannot train networks or use a GPU, because it comes without the LibTorch module. Ramify's "
+    "Debian package has that. The bundled networks, and any that were trained elsewhere, work here.";
+
 /// Tells whether a network is to be tried on CUDA. Left to choose, it looks for a device only in a module that the user
 /// has selected, since loading one takes most of a second. CUDA that is demanded and absent is an InputError.
 bool usesCuda(Device device);

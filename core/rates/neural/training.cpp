@@ -268,6 +268,7 @@ NetworkCard trainNetwork(const Recipe& recipe, const std::filesystem::path& fold
     if (recipe.repeats == 0 || recipe.repeats > mostRepeats) {
         throw InputError(fmt::format("Each tree can be learnt 1 to {} times.", mostRepeats));
     }
+    requireModule();
     job.foresee({3e-3 * static_cast<double>(recipe.trees * recipe.repeats + recipe.heldOut) *
                  (recipe.tips ? recipe.tips->at(0.5) / 350 : 1)});
     const auto examples =

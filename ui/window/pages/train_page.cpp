@@ -1,6 +1,7 @@
 #include "window/pages/train_page.h"
 
 #include "base/error.h"
+#include "rates/neural/module.h"
 #include "window/pages/recipe_form.h"
 #include "window/widgets/controls.h"
 #include "window/widgets/layouts.h"
@@ -64,7 +65,10 @@ void TrainPage::refresh() {
     m_unfinished->setCurrentIndex(std::max(m_unfinished->currentIndex(), 0));
     const bool idle = !m_workbench.training().running();
     showRow(form(), m_resumption, idle && !names.empty());
-    m_train->setEnabled(idle);
+    m_train->setEnabled(idle && hasModule());
+    if (!hasModule()) {
+        m_refusal->setText(QString::fromUtf8(noModuleNote));
+    }
 }
 
 } // namespace ramify

@@ -1,5 +1,7 @@
 #include "window/shell/application.h"
 
+#include "base/installation.h"
+#include "base/platform.h"
 #include "rates/neural/module.h"
 #include "window/shell/main_window.h"
 #include "window/widgets/file_dialogs.h"
@@ -7,22 +9,27 @@
 #include <QApplication>
 #include <QLoggingCategory>
 
+#include <QDir>
+#include <QFontDatabase>
 #include <array>
 #include <clocale>
 
 namespace ramify {
 namespace {
 
-/// Qt adopts the user's locale, in which C libraries would read and write decimal commas.
-void keepDecimalPoints() {
+void prepareQt() {
+    // Qt adopts the user's locale, in which C libraries would read and write decimal commas.
     std::setlocale(LC_NUMERIC, "C");
+    for (const QFileInfo& font : QDir(textOf(dataFolder() / "fonts")).entryInfoList(QDir::Files)) {
+        QFontDatabase::addApplicationFont(font.filePath());
+    }
 }
 
 } // namespace
 
 int runWindow(int& argc, char** argv, const std::vector<std::filesystem::path>& files, bool analyseExample) {
     const QApplication application(argc, argv);
-    keepDecimalPoints();
+    prepareQt();
     QApplication::setApplicationName("ramify");
     QGuiApplication::setDesktopFileName("ramify");
     if (!qEnvironmentVariableIsSet("RAMIFY_NETWORK_MODULE")) {
@@ -43,7 +50,7 @@ int runWindow(int& argc, char** argv, const std::vector<std::filesystem::path>& 
 
 Offscreen::Offscreen() {
     // Qt keeps referring to the arguments.
-    static std::array<std::string, 3> words{"ramify", "-platform", "offscreen"};
+    static std::array<std::string, 3> words{"ramify", "-platform", windowlessQtPlatform()};
     static std::array<char*, 4> arguments{};
     static int count = 0;
     arguments = {words[0].data(), words[1].data(), words[2].data(), nullptr};
@@ -51,7 +58,7 @@ Offscreen::Offscreen() {
     // Qt warns of what a desktop session would provide, which means nothing on a cluster.
     QLoggingCategory::setFilterRules("default.warning=false");
     m_application = std::make_unique<QApplication>(count, arguments.data());
-    keepDecimalPoints();
+    prepareQt();
 }
 
 Offscreen::~Offscreen() = default;

@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/installation.h"
-#include "base/platform.h"
 #include "base/serial.h"
 #include "io/input_limits.h"
 #include "io/zip_archive.h"
@@ -231,10 +230,11 @@ private:
         return std::move(*bytes);
     }
 
-    Members files(const std::string& key, const std::vector<std::string>& names) {
+    Members files(const std::string& key, const std::vector<std::string>& names,
+                  bool (*isName)(std::string_view) = isPlainFileName) {
         Members found;
         for (const std::string& name : names) {
-            requireWellFormed(isPlainFileName(name), "a path in the place of a file's name");
+            requireWellFormed(isName(name), "a path in the place of a file's name");
             found[name] = member(fmt::format("{}/{}", key, name));
         }
         return found;
@@ -243,17 +243,20 @@ private:
     /// The folder is named by its content, so that a run on these files finds its checkpoints on every opening.
     std::filesystem::path unpack(const std::string& key, const StoredInput& input, InputKind kind,
                                  const std::filesystem::path& unpacked) {
-        requireWellFormed(isPlainFileName(input.name), "a path in the place of a file's name");
-        const Members contents = files(key, input.files);
+        // An input has the name that its own system allowed, such as one with a colon.
+        const auto isName = [](std::string_view name) { return name.find('/') == std::string::npos && name != ".."; };
+        requireWellFormed(isName(input.name), "a path in the place of a file's name");
+        const Members contents = files(key, input.files, isName);
         std::string identity = key;
         for (const auto& [name, bytes] : contents) {
             identity += name + checksumOf(bytes);
         }
         const std::filesystem::path folder = unpacked / (unpackedPrefix + checksumOf(identity).substr(0, 24));
+        std::filesystem::path place = folder / portableFileName(input.name);
         for (const auto& [name, bytes] : contents) {
-            writeFile((kind == InputKind::Network ? folder / input.name : folder) / name, bytes);
+            writeFile((kind == InputKind::Network ? place : folder) / portableFileName(name), bytes);
         }
-        return folder / input.name;
+        return place;
     }
 
     std::string m_name;

@@ -28,7 +28,7 @@ RecoverySlot::RecoverySlot()
     : RecoverySlot(recoveryFolder() / (QUuid::createUuid().toString(QUuid::Id128).toStdString() + ".ramify")) {}
 
 RecoverySlot::RecoverySlot(std::filesystem::path file)
-    : m_file(std::move(file)), m_lock(QFile::decodeName(m_file.c_str()) + ".lock") {
+    : m_file(std::move(file)), m_lock(QString::fromStdString(m_file.string() + ".lock")) {
     // Writing the copy reports a folder that cannot be made.
     std::error_code reportedLater;
     std::filesystem::create_directories(m_file.parent_path(), reportedLater);

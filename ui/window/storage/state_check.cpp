@@ -1,6 +1,6 @@
 #include "window/storage/state_check.h"
 
-#include "base/platform.h"
+#include "base/files.h"
 #include "base/serial.h"
 #include "present/figures/tree_drawing.h"
 

@@ -21,11 +21,11 @@ void openForOne(QFileDialog* dialog, const FileChosen& chosen) {
 } // namespace
 
 std::filesystem::path pathOf(const QString& text) {
-    return QFile::encodeName(text).toStdString();
+    return text.toStdString();
 }
 
 QString textOf(const std::filesystem::path& path) {
-    return QFile::decodeName(path.c_str());
+    return QString::fromStdString(path.string());
 }
 
 void askForFiles(QWidget* parent, const QString& title,
