@@ -47,12 +47,15 @@ int Random::binomial(int trials, double probability) {
 }
 
 std::size_t Random::weighted(std::span<const double> weights) {
-    double left = uniform() * std::accumulate(weights.begin(), weights.end(), 0.0);
-    std::size_t chosen = 0;
-    for (std::size_t index = 0; index < weights.size() && left > 0; left -= weights[index++]) {
-        chosen = weights[index] > 0 ? index : chosen;
+    // The mark is below the total, so it never falls on a weight of 0. Counting has no branch to mispredict.
+    const double mark = uniform() * std::accumulate(weights.begin(), weights.end(), 0.0) * (1 - 0x1p-52);
+    std::size_t passed = 0;
+    double sum = 0;
+    for (const double weight : weights) {
+        sum += weight;
+        passed += static_cast<std::size_t>(sum <= mark);
     }
-    return chosen;
+    return passed < weights.size() ? passed : 0;
 }
 
 } // namespace ramify

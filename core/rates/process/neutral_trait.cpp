@@ -27,6 +27,17 @@ Traits pickAmong(std::span<const Traits> groups, const std::uint32_t* thresholds
     return picked;
 }
 
+/// Calls `work` with the number of states as a constant, so that its short loops are unrolled.
+template <int States = 2>
+auto withFixedStates(std::ptrdiff_t states, const auto& work) {
+    if constexpr (States <= TipStates::maxStates) {
+        return states == States ? work(std::integral_constant<int, States>())
+                                : withFixedStates<States + 1>(states, work);
+    } else {
+        return work(std::integral_constant<int, 0>());
+    }
+}
+
 } // namespace
 
 NeutralTrait::NeutralTrait(const DatedTree& tree, std::vector<double> shares)
@@ -132,11 +143,11 @@ std::vector<double> NeutralTrait::marginalsWith() {
 }
 
 double NeutralTrait::prune(const std::vector<StateSet>& tips, std::span<const double> weights) {
-    return m_states == 2 ? pruneWith<2>(tips, weights) : pruneWith<0>(tips, weights);
+    return withFixedStates(m_states, [&](auto fixed) { return pruneWith<fixed()>(tips, weights); });
 }
 
 std::vector<double> NeutralTrait::marginals() {
-    return m_states == 2 ? marginalsWith<2>() : marginalsWith<0>();
+    return withFixedStates(m_states, [&](auto fixed) { return marginalsWith<fixed()>(); });
 }
 
 void NeutralTrait::chancesAt(NodeId node, std::ptrdiff_t speed, std::span<double> chances) const {
@@ -208,10 +219,14 @@ TraitBundle NeutralTrait::simulateWith(std::span<const double> root, Random& ran
             continue;
         }
         for (std::size_t group = 0; group < 2 * states; ++group) {
-            for (Traits left = changed & groups[group]; left != 0; left &= left - 1) {
+            Traits left = changed & groups[group];
+            if (left != 0) {
                 chancesAt(node, group < states ? 0 : 1, chances);
                 chances[group % states] = 0;
-                setState(here, left & (0 - left), random.weighted({chances.data(), states}));
+                here[group % states] &= ~left;
+            }
+            for (; left != 0; left &= left - 1) {
+                here[random.weighted({chances.data(), states})] |= left & (0 - left);
             }
         }
     }
@@ -225,7 +240,7 @@ TraitBundle NeutralTrait::simulateWith(std::span<const double> root, Random& ran
 }
 
 TraitBundle NeutralTrait::simulate(std::span<const double> root, Random& random) const {
-    return m_states == 2 ? simulateWith<2>(root, random) : simulateWith<0>(root, random);
+    return withFixedStates(m_states, [&](auto fixed) { return simulateWith<fixed()>(root, random); });
 }
 
 std::vector<double> sharesOf(const std::vector<StateSet>& tips, int states) {

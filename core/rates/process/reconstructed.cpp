@@ -163,9 +163,14 @@ const SplitEvent& ReconstructedProcess::drawSplit(int state, std::size_t slice,
 std::vector<double> ReconstructedProcess::drawAges(std::size_t count, Random& random) const {
     const double reach = std::expm1(-m_hazards[0].back());
     std::vector<double> ages(count);
-    std::ranges::generate(
-        ages, [&] { return std::min(m_ages.back(), ageAt(0, -std::log1p(reach * random.uniform())).second); });
-    std::ranges::sort(ages);
+    // Running sums of exponential gaps, over their total, are uniform draws in rising order.
+    double total = 0;
+    std::ranges::generate(ages, [&] { return total += random.exponential(); });
+    total += random.exponential();
+    double younger = 0;
+    for (double& age : ages) {
+        age = younger = std::clamp(ageAt(0, -std::log1p(reach * age / total)).second, younger, m_ages.back());
+    }
     return ages;
 }
 
