@@ -80,7 +80,12 @@ void Options::add(const Names& names, std::filesystem::path& setting) {
 
 void Options::add(const Names& names, std::vector<std::filesystem::path>& setting) {
     add({names.name, names.value, names.help, Option::Arity::Files,
-         [&setting] { return Option::Words(setting.begin(), setting.end()); },
+         [&setting] {
+             Option::Words words(setting.size());
+             std::ranges::transform(setting, words.begin(),
+                                    [](const std::filesystem::path& path) { return path.string(); });
+             return words;
+         },
          [&setting](const Option::Words& words) { setting.insert(setting.end(), words.begin(), words.end()); }, true});
 }
 

@@ -70,7 +70,7 @@ Stored store(const Value& value) {
     } else if constexpr (std::integral<Value> || std::is_enum_v<Value> || std::same_as<Value, std::string>) {
         return value;
     } else if constexpr (std::same_as<Value, std::filesystem::path>) {
-        return value.string();
+        return value.generic_string();
     } else if constexpr (isInstance<Value, std::optional> || isInstance<Value, std::shared_ptr>) {
         return value ? store(*value) : Stored();
     } else if constexpr (isInstance<Value, std::variant>) {

@@ -10,8 +10,8 @@ ramify_library(io PUBLIC ramify_tree
     PRIVATE ICU::uc pugixml::pugixml ZLIB::ZLIB ${CSV_LIBRARY} ${DEFLATE_LIBRARY} ${MAGIC_LIBRARY} ${ZIP_LIBRARY})
 target_compile_definitions(ramify_io PRIVATE ZLIB_CONST)
 if(MINGW)
-    # These libraries are static there, and libmagic needs others.
+    # These libraries are static there, so what libmagic and libzip need comes after them.
     target_compile_definitions(ramify_io PUBLIC U_STATIC_IMPLEMENTATION ZIP_STATIC)
     find_library(REGEX_LIBRARY tre REQUIRED)
-    target_link_libraries(ramify_io PRIVATE ${REGEX_LIBRARY} shlwapi ZLIB::ZLIB)
+    target_link_libraries(ramify_io PRIVATE ${REGEX_LIBRARY} shlwapi z)
 endif()

@@ -189,13 +189,13 @@ private:
 
     /// The parts that one part points to, by their ids. The empty name stands for the archive itself.
     Relations relationsOf(const std::filesystem::path& member) {
-        const std::string list = member.parent_path() / "_rels" / (member.filename().string() + ".rels");
+        const std::string list = (member.parent_path() / "_rels" / member.filename()).generic_string() + ".rels";
         const XmlPart part = parse(m_archive.read(list, m_job).value_or("<none/>"), list);
         Relations relations;
         for (const pugi::xml_node relation : childrenCalled(part.root(), "Relationship")) {
             const auto target = member.parent_path() / relation.attribute("Target").value();
             relations[relation.attribute("Id").value()] = {relation.attribute("Type").value(),
-                                                           target.lexically_normal().relative_path()};
+                                                           target.lexically_normal().relative_path().generic_string()};
         }
         return relations;
     }

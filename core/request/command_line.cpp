@@ -7,6 +7,16 @@
 namespace ramify {
 namespace {
 
+/// A project may come from another system. The result is empty unless the text is a whole path on some system, and has
+/// the separator that all of them know.
+std::string wholePath(std::string text) {
+    if (text.starts_with(R"(\\)") || text.find(":\\") == 1 || text.find(":/") == 1) {
+        std::ranges::replace(text, '\\', '/');
+        return text;
+    }
+    return text.starts_with('/') ? text : "";
+}
+
 /// A word that begins with a dash must not pass for an option.
 std::string wordsOf(const Option& option) {
     const bool isOperand = option.name == "operand";
@@ -118,8 +128,8 @@ Request withoutFolders(const Request& request) {
         pending.pop_back();
         if (value.is_structured()) {
             std::transform(value.begin(), value.end(), std::back_inserter(pending), [](Stored& part) { return &part; });
-        } else if (const std::filesystem::path path = value.is_string() ? value.get<std::string>() : "";
-                   path.is_absolute() && path.has_filename()) {
+        } else if (const std::filesystem::path path = wholePath(value.is_string() ? value.get<std::string>() : "");
+                   path.has_filename()) {
             files.emplace_back(&value, path);
         }
     }
@@ -132,7 +142,7 @@ Request withoutFolders(const Request& request) {
             }
         }
         // A folder's bare name could be taken for that of a bundled network.
-        *value = ((path.has_extension() ? "" : ".") / path.lexically_relative(base)).string();
+        *value = ((path.has_extension() ? "" : ".") / path.lexically_relative(base)).generic_string();
     }
     return restore<Request>(stored);
 }

@@ -38,8 +38,9 @@ void addFiles(Options& options, const Options::Names& names, std::filesystem::pa
               std::vector<std::filesystem::path>& more, Option::Arity arity) {
     options.add({names.name, names.value, names.help, arity,
                  [&] {
-                     Option::Words words(more.begin(), more.end());
-                     words.insert(words.begin(), first.empty() ? 0 : 1, first);
+                     Option::Words words(first.empty() ? 0 : 1, first.string());
+                     std::ranges::transform(more, std::back_inserter(words),
+                                            [](const std::filesystem::path& path) { return path.string(); });
                      return words;
                  },
                  [&](const Option::Words& words) {

@@ -55,6 +55,7 @@ public:
             const SearchPlan& plan = m_space.plan();
             starts.push_back(starts.size() % 2 == 0 ? plan.drawStart(m_random) : plan.redrawPart(starts[0], m_random));
         }
+        m_polished = 1;
         searchFrom(starts, job);
         Fit fit = result();
         fit.startsDisagree = false;
@@ -84,7 +85,7 @@ private:
         const Objective& objective = m_space.objective();
         std::ranges::stable_sort(m_optima, std::greater(), &Optimum::value);
         std::vector<Optimum*> rising;
-        for (Optimum& optimum : m_optima | std::views::take(objective.slopesAt ? atOnce : 1)) {
+        for (Optimum& optimum : m_optima | std::views::take(objective.slopesAt ? m_polished : 1)) {
             if (!optimum.hessian.empty() && std::isfinite(optimum.value) &&
                 (rising.empty() || optimum.value < rising.back()->value - roughError)) {
                 rising.push_back(&optimum);
@@ -148,6 +149,8 @@ private:
     const Model& m_model;
     SearchSpace m_space;
     Random m_random;
+    /// Searches that begin near their maxima end in the right order, so only their best needs polish.
+    int m_polished = atOnce;
     /// The best comes first.
     std::vector<Optimum> m_optima;
 };

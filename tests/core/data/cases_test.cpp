@@ -284,7 +284,7 @@ private slots:
 
     void recognisesEachFileByContent() {
         for (const auto& entry : std::filesystem::directory_iterator(caseFile(""))) {
-            const std::string name = entry.path().filename();
+            const std::string name = entry.path().filename().string();
             if (name.find('_') == 3 && name != "t19_web_page.tre") {
                 QCOMPARE(recogniseFile(entry.path(), {}), name.starts_with('a')   ? FileKind::Alignment
                                                           : name.starts_with('d') ? FileKind::Traits

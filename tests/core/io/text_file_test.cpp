@@ -13,7 +13,7 @@ class TextFileTest : public QObject {
 
     static std::string gzipped(const std::string& text) {
         const test::ScratchFolder folder;
-        gzFile file = gzopen((folder / "packed").c_str(), "wb");
+        gzFile file = gzopen((folder / "packed").string().c_str(), "wb");
         gzwrite(file, text.data(), text.size());
         gzclose(file);
         return readBytes(folder / "packed");

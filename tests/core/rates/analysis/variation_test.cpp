@@ -102,7 +102,7 @@ private slots:
     void aCurveMustBeatPlainTime() {
         const DatedTree slowing = grown("trend", {0.2, 0.5, 0}, 200, 1);
         writeFile(m_scratch / "cooling", "age,T\n0,1\n30,16\n");
-        const ModelOptions cooling{{"curve", m_scratch / "cooling"}};
+        const ModelOptions cooling{{"curve", (m_scratch / "cooling").string()}};
         QVERIFY(variationOf(answerFor(slowing, {.modelOptions = cooling, .checks = false})).curve.verdict !=
                 Verdict::Supported);
         const EstimateResult chosen =
@@ -110,7 +110,7 @@ private slots:
         QVERIFY(chosen.leadOverConstant > 20 && chosen.leadOverTime < 1);
 
         writeFile(m_scratch / "waves", "age,T\n0,0\n1,3\n2,0\n3,3\n4,0\n5,3\n6,0\n30,3\n");
-        const ModelOptions waves{{"curve", m_scratch / "waves"}};
+        const ModelOptions waves{{"curve", (m_scratch / "waves").string()}};
         Random random(1);
         const DatedTree tree = makeModel("environment", {}, {}, waves)
                                    .simulate(std::array{0.2, 0.8, 0.0, 0.0}, {1}, 300, random)

@@ -135,7 +135,8 @@ private slots:
             const double constant = Twin{{{1.1}, {0.4}}}.loglik(m_tree, {m_tree, 0.6, own});
             VERIFY_NEAR(loglik("bd", {1.1, 0.4}, own), constant, 1e-6);
             VERIFY_NEAR(loglik("time", {1.1, 0, 0.4, 0}, own), constant, 1e-6);
-            VERIFY_NEAR(loglik("environment", {1.1, 0, 0.4, 0}, own, {{"curve", folder / "curve"}}), constant, 1e-6);
+            VERIFY_NEAR(loglik("environment", {1.1, 0, 0.4, 0}, own, {{"curve", (folder / "curve").string()}}),
+                        constant, 1e-6);
             VERIFY_NEAR(loglik("episodic", {1.1, 1.1, 0.4, 0.4, 1}, own, {{"intervals", "1"}, {"events", "2"}}),
                         constant, 1e-6);
             VERIFY_NEAR(loglik("lineages", {1.1, 0.4 / 1.1, 0, 0.05}, own), constant, 1e-3);
@@ -154,9 +155,9 @@ private slots:
     void aStraightCurveIsTime() {
         const test::ScratchFolder folder;
         writeFile(folder / "curve", "0 3\n50 103\n");
-        VERIFY_NEAR(
-            loglik("environment", {std::exp(-0.3), 0.1, 0.4 * std::exp(0.6), -0.2}, {}, {{"curve", folder / "curve"}}),
-            loglik("time", {1, 0.2, 0.4, -0.4}), 1e-5);
+        VERIFY_NEAR(loglik("environment", {std::exp(-0.3), 0.1, 0.4 * std::exp(0.6), -0.2}, {},
+                           {{"curve", (folder / "curve").string()}}),
+                    loglik("time", {1, 0.2, 0.4, -0.4}), 1e-5);
     }
 
     // Without extinction or missing species, the tree shows every species that there was.
@@ -288,7 +289,7 @@ private slots:
               std::pair("2,1\n50,2\n", "begins at age 2"), std::pair("0,1\n50,1\n", "level")}) {
             writeFile(folder / "curve", text);
             VERIFY_CONTAINS(test::refusalOf([&] {
-                                loglik("environment", {1, 0, 0, 0}, {}, {{"curve", folder / "curve"}});
+                                loglik("environment", {1, 0, 0, 0}, {}, {{"curve", (folder / "curve").string()}});
                             }),
                             fault);
         }

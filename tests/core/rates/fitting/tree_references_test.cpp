@@ -37,7 +37,7 @@ class TreeReferencesTest : public QObject {
             modelInfo(name).usesTrait() || (sampling.contains("missing") && sampling["missing"] != "0")) {
             return std::nullopt;
         }
-        ModelOptions options{{"curve", name == "environment" ? m_scratch / "curve" : ""}};
+        ModelOptions options{{"curve", name == "environment" ? (m_scratch / "curve").string() : ""}};
         for (const auto& [key, value] : given) {
             if (key.find("_age_") != std::string::npos) {
                 std::string& ages = options[key.starts_with("shift") ? "intervals" : "events"];
