@@ -48,7 +48,8 @@ public:
         QXmlStreamAttributes style = paintOf("fill", painter()->pen().brush());
         // Where the font is missing, a narrower one keeps the labels apart.
         style.append("font-family", font.family() + ", Helvetica, Arial, sans-serif");
-        style.append("font-size", svgNumbers({font.pixelSize() > 0 ? font.pixelSize() : font.pointSizeF() * pixelsPerInch / 72}));
+        style.append("font-size",
+                     svgNumbers({font.pixelSize() > 0 ? font.pixelSize() : font.pointSizeF() * pixelsPerInch / 72}));
         style.append("font-weight", QString::number(font.weight()));
         style.append("font-style", font.italic() ? "italic" : "normal");
         enterGroup(std::move(style));
@@ -122,7 +123,9 @@ private:
         const QTransform place = painter()->combinedTransform();
         if (!place.isIdentity()) {
             style.append("transform",
-                         "matrix(" + svgNumbers({place.m11(), place.m12(), place.m21(), place.m22(), place.dx(), place.dy()}) + ')');
+                         "matrix(" +
+                             svgNumbers({place.m11(), place.m12(), place.m21(), place.m22(), place.dx(), place.dy()}) +
+                             ')');
         }
         if (painter()->opacity() < 1) {
             style.append("opacity", svgNumbers({painter()->opacity()}));
@@ -155,7 +158,9 @@ private:
         m_xml.writeStartElement("clipPath");
         m_xml.writeAttribute("id", name);
         m_xml.writeEmptyElement("path");
-        m_xml.writeAttribute("d", QString::fromStdString(fmt::format("M{:.6g} {:.6g}H{:.6g}V{:.6g}H{:.6g}Z", clip->left(), clip->top(), clip->right(), clip->bottom(), clip->left())));
+        m_xml.writeAttribute(
+            "d", QString::fromStdString(fmt::format("M{:.6g} {:.6g}H{:.6g}V{:.6g}H{:.6g}Z", clip->left(), clip->top(),
+                                                    clip->right(), clip->bottom(), clip->left())));
         m_xml.writeEndElement();
         m_xml.writeStartElement("g");
         m_xml.writeAttribute("clip-path", "url(#" + name + ')');
