@@ -4,7 +4,7 @@
 #include "numeric/lockstep.h"
 #include "rates/fitting/search_space.h"
 
-#include <ranges>
+#include <span>
 
 namespace ramify {
 namespace {
@@ -64,7 +64,6 @@ public:
 
 private:
     void searchFrom(const std::vector<std::vector<double>>& starts, const Job& job) {
-
         append(m_optima, inLockstep(m_space.rough(), starts.size(), job, [&](std::size_t start, Probe& probe) {
                    return climb(probe, {m_space.pointOf(starts[start]), 0, {}}, 1e-4);
                }));
@@ -85,7 +84,8 @@ private:
         const Objective& objective = m_space.objective();
         std::ranges::stable_sort(m_optima, std::greater(), &Optimum::value);
         std::vector<Optimum*> rising;
-        for (Optimum& optimum : m_optima | std::views::take(objective.slopesAt ? m_polished : 1)) {
+        const std::size_t polished = std::min<std::size_t>(m_optima.size(), objective.slopesAt ? m_polished : 1);
+        for (Optimum& optimum : std::span(m_optima).first(polished)) {
             if (!optimum.hessian.empty() && std::isfinite(optimum.value) &&
                 (rising.empty() || optimum.value < rising.back()->value - roughError)) {
                 rising.push_back(&optimum);

@@ -193,8 +193,10 @@ TraitBundle NeutralTrait::simulateWith(std::span<const double> root, Random& ran
     // Rare events are the points of one Poisson process that runs over all nodes and traits.
     double untilEvent = random.exponential();
     const auto eventsAt = [&](double hazard, const auto& befall) {
-        for (untilEvent -= TraitBundle::size * hazard; untilEvent < 0; untilEvent += random.exponential()) {
+        untilEvent -= TraitBundle::size * hazard;
+        while (untilEvent < 0) {
             befall(Traits{1} << random.bits() % TraitBundle::size);
+            untilEvent += random.exponential();
         }
     };
     const auto setState = [&](Traits* here, Traits trait, std::size_t state) {
