@@ -75,8 +75,8 @@ Options optionsOf(SummarySettings& settings);
 Options optionsOf(PipelineRequest& request);
 Options optionsOf(TrainingRequest& request);
 
-/// Returns the command that repeats the request, as a POSIX shell reads it. It has the seed, and every other setting
-/// that is not at its default.
+/// Returns the command that repeats the request, as this system's shell reads it. It has the seed, and every other
+/// setting that is not at its default.
 std::string commandOf(Request request);
 
 /// Calls each file that has a whole path by its name, or by as little more as tells it from the others, so that a

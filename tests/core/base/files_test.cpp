@@ -34,6 +34,9 @@ private slots:
     }
 
     void savingKeepsALinkAndAMode() {
+#ifdef _WIN32
+        QSKIP("Windows has no such modes, and an ordinary user cannot make links there.");
+#endif
         using std::filesystem::perms;
         const test::ScratchFolder folder;
         writeFile(folder / "store/file", "old");

@@ -1,0 +1,1 @@
+ramify_tests(request ramify_request)
