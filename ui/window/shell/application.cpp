@@ -8,6 +8,7 @@
 
 #include <QApplication>
 #include <QLoggingCategory>
+#include <QScreen>
 
 #include <QDir>
 #include <QFontDatabase>
@@ -37,6 +38,8 @@ int runWindow(int& argc, char** argv, const std::vector<std::filesystem::path>& 
     }
     Project project;
     MainWindow window(project);
+    // A laptop whose display is scaled up may have less room than the window wants, with its frame.
+    window.resize(window.size().boundedTo(window.screen()->availableSize() - QSize(16, 48)));
     window.show();
     if (!files.empty()) {
         window.open(files);
