@@ -35,12 +35,13 @@ std::string encodingOf(std::string_view bytes) {
     // Encodings need none of libmagic's rules, but it must load some, which sets its own global variables.
     static std::mutex mutex;
     const std::scoped_lock lock(mutex);
-    const std::unique_ptr<magic_set, void (*)(magic_t)> magic(
-        magic_open(MAGIC_MIME_ENCODING | (MAGIC_NO_CHECK_BUILTIN & ~MAGIC_NO_CHECK_ENCODING) | MAGIC_NO_CHECK_SOFT),
-        magic_close);
+    const std::unique_ptr<magic_set, void (*)(magic_t)> magic(magic_open(MAGIC_NONE), magic_close);
+    const bool loaded = magic_load(magic.get(), nullDevice()) == 0;
+    // Loading may clear the flags, so they come after it.
+    magic_setflags(magic.get(),
+                   MAGIC_MIME_ENCODING | (MAGIC_NO_CHECK_BUILTIN & ~MAGIC_NO_CHECK_ENCODING) | MAGIC_NO_CHECK_SOFT);
     magic_setparam(magic.get(), MAGIC_PARAM_ENCODING_MAX, &limit);
-    const char* found =
-        magic_load(magic.get(), nullDevice()) == 0 ? magic_buffer(magic.get(), sample.data(), limit) : nullptr;
+    const char* found = loaded ? magic_buffer(magic.get(), sample.data(), limit) : nullptr;
     if (found == nullptr) {
         throw std::runtime_error(std::string("libmagic cannot tell a file's encoding: ") + magic_error(magic.get()));
     }

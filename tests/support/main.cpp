@@ -27,6 +27,8 @@ int main(int argc, char** argv) {
         return 0;
     }
     qputenv("QT_QPA_PLATFORM", "offscreen");
+    // On Windows, Qt would report to a debugger.
+    qputenv("QT_FORCE_STDERR_LOGGING", "1");
     const auto& runners = ramify::test::runnersByFile();
     const auto runner = argc > 1 ? runners.find(std::string(argv[1]) + "_test.cpp") : runners.end();
     if (runner == runners.end()) {

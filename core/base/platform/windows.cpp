@@ -14,6 +14,22 @@ extern "C" {
 int _dowildcard = 1;
 }
 
+// MinGW frees a thread's thread_local objects before it destroys them. This replaces its list of destructors with one
+// that Windows runs first. It is early enough on the threads of Qt and TBB, but not on a std::thread.
+extern "C" int __cxa_thread_atexit(void (*destroy)(void*), void* object, void* /*library*/) noexcept {
+    struct Entry {
+        void (*destroy)(void*);
+        void* object;
+        Entry* earlier;
+    };
+    static const DWORD slot = FlsAlloc([](void* latest) {
+        for (std::unique_ptr<Entry> entry(static_cast<Entry*>(latest)); entry; entry.reset(entry->earlier)) {
+            entry->destroy(entry->object);
+        }
+    });
+    return FlsSetValue(slot, new Entry{destroy, object, static_cast<Entry*>(FlsGetValue(slot))}) != 0 ? 0 : -1;
+}
+
 namespace ramify {
 namespace {
 
@@ -146,25 +162,20 @@ int terminalWidth() {
                : 0;
 }
 
-// The shell is the Command Prompt. Between quotation marks it still expands %NAME% and has no escape, so a percent sign
-// or a quotation mark goes outside them, behind a caret. The C runtime halves the backslashes before a quotation mark.
+// The C runtime halves the backslashes before a quotation mark. The shell is the Command Prompt, which between
+// quotation marks still expands %NAME% and has no escape. So a word with either sign has all its marks hidden behind
+// carets.
 std::string shellWord(std::string_view word) {
     static const std::regex plain(R"([-\w.,/\\=:+]+)");
-    if (std::regex_match(word.begin(), word.end(), plain)) {
-        return std::string(word);
+    static const std::regex mark(R"re((\\*)")re");
+    static const std::regex lastBackslashes(R"(\\+$)");
+    static const std::regex special(R"re([()%!^"<>&|])re");
+    std::string text(word);
+    if (std::regex_match(text, plain)) {
+        return text;
     }
-    std::string quoted = "\"";
-    const auto close = [&] { quoted.append(quoted.size() - 1 - quoted.find_last_not_of('\\'), '\\').push_back('"'); };
-    for (const char c : word) {
-        if (c == '"' || c == '%') {
-            close();
-            quoted.append(c == '"' ? R"(\^"")" : R"(^%")");
-        } else {
-            quoted.push_back(c);
-        }
-    }
-    close();
-    return quoted;
+    text = '"' + std::regex_replace(std::regex_replace(text, mark, R"($1$1\")"), lastBackslashes, "$&$&") + '"';
+    return word.find_first_of("\"%") == std::string_view::npos ? text : std::regex_replace(text, special, "^$&");
 }
 
 } // namespace ramify

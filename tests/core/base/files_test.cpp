@@ -24,8 +24,15 @@ private slots:
 
     void aWriteRemovesWhatAKilledOneLeft() {
         const test::ScratchFolder folder;
-        // No process has so high a number, and the first never ends.
-        for (const char* name : {"file.99999999.partial", "file.1.partial", "other.99999999.partial"}) {
+#ifdef _WIN32
+        // Windows takes no notice of the lowest bits, so this is the test's own process under another name.
+        const std::string living = std::to_string(QCoreApplication::applicationPid() + 1);
+#else
+        const std::string living = "1";
+#endif
+        // No process has so high a number.
+        for (const std::string& name : std::initializer_list<std::string>{
+                 "file.99999999.partial", "file." + living + ".partial", "other.99999999.partial"}) {
             writeFile(folder / name, "");
         }
         writeFile(folder / "file", "new");

@@ -46,7 +46,7 @@ private slots:
             shell.start("sh", {"-c", line});
 #endif
             QVERIFY(shell.waitForFinished());
-            QCOMPARE(shell.readAll().toStdString(), '<' + word + '>');
+            QCOMPARE(shell.readAll(), QByteArray::fromStdString('<' + word + '>'));
         }
     }
 

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <mutex>
-#include <thread>
 
 namespace ramify {
 
@@ -15,16 +14,20 @@ struct JobRunner::Run {
     mutable std::mutex statusLock;
     /// Held while working, and shared by the runs of one title: a cancelled one may still be writing its files.
     std::shared_ptr<std::mutex> turn = std::make_shared<std::mutex>();
-    std::jthread thread;
+    std::stop_source stop;
+    /// On Windows, Qt frees a thread's fonts safely only if the thread is its own.
+    std::unique_ptr<QThread> thread;
 
-    bool wanted() const { return !thread.get_stop_token().stop_requested(); }
+    ~Run() { thread->wait(); }
+
+    bool wanted() const { return !stop.stop_requested(); }
 };
 
 JobRunner::JobRunner() = default;
 
 JobRunner::~JobRunner() {
     for (Run& run : m_runs) {
-        run.thread.request_stop();
+        run.stop.request_stop();
     }
 }
 
@@ -32,14 +35,13 @@ void JobRunner::launch(const QString& title, std::function<Delivery(const Job&)>
     Run& run = m_runs.emplace_back();
     for (Run& earlier : m_runs) {
         if (earlier.status.title == title) {
-            earlier.thread.request_stop();
+            earlier.stop.request_stop();
             run.turn = earlier.turn;
         }
     }
     run.status.title = title;
-    run.thread = std::jthread([this, &run, work = std::move(work), fail,
-                               threads = m_threads](const std::stop_token& stop) {
-        const Job job(stop, [&run](double done, const std::string& stage) {
+    run.thread.reset(QThread::create([this, &run, work = std::move(work), fail, threads = m_threads] {
+        const Job job(run.stop.get_token(), [&run](double done, const std::string& stage) {
             const std::scoped_lock lock(run.statusLock);
             run.status.done = done;
             run.status.stage = stage;
@@ -58,7 +60,8 @@ void JobRunner::launch(const QString& title, std::function<Delivery(const Job&)>
             delivery = failure(std::string("Ramify could not finish: ") + error.what());
         }
         QMetaObject::invokeMethod(this, [this, &run, delivery] { finish(run, delivery); });
-    });
+    }));
+    run.thread->start();
     emit changed();
 }
 
@@ -74,7 +77,7 @@ void JobRunner::finish(Run& run, const Delivery& delivery) {
 void JobRunner::cancel(const QString& title) {
     for (Run& run : m_runs) {
         if (run.status.title == title) {
-            run.thread.request_stop();
+            run.stop.request_stop();
         }
     }
     emit changed();

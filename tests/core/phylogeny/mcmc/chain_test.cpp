@@ -153,7 +153,7 @@ private slots:
             measures.emplace_back([taxon](const Phylogeny& tree) { return tree.sister(taxon) == taxon - 1; });
         }
         compareWithWeightedPrior(
-            sampleOf({model, prior}, 20'000), priorSample(prior, 6, plain, 400'000),
+            sampleOf({model, prior}, 100'000), priorSample(prior, 6, plain, 400'000),
             [&](const Phylogeny& tree) { return sequenceLoglik(model, tree); }, measures);
     }
 

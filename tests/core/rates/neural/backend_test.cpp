@@ -1,5 +1,6 @@
 #include "base/installation.h"
 #include "rates/neural/device_check.h"
+#include "rates/neural/module.h"
 #include "rates/neural/torch/forward.h"
 #include "support/random_trees.h"
 #include "support/test.h"
@@ -13,6 +14,9 @@ class BackendTest : public QObject {
 
 private slots:
     void theTwoBackEndsAgreeOnEveryBundledNetwork() {
+        if (!hasModule()) {
+            QSKIP("This build has only one back end.");
+        }
         for (const auto& folder : std::filesystem::directory_iterator(dataFolder() / "models")) {
             const Bundle bundle = readBundle(folder);
             const DeviceCheck check = checkDevice(bundle, batchForCheck(bundle.card, 4), false);

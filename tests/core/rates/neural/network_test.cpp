@@ -159,9 +159,9 @@ private slots:
     }
 
     void cudaIsUsedOrRefusedClearly() {
-        const bool present = automaticDevice() == "CUDA";
+        const bool present = hasModule() && automaticDevice() == "CUDA";
         const std::string refusal = test::refusalOf([] { requireDevice(Device::Cuda); });
-        QCOMPARE(refusal.find("no CUDA device") != std::string::npos, !present);
+        QCOMPARE(refusal.find(hasModule() ? "no CUDA device" : noModuleNote) != std::string::npos, !present);
     }
 };
 
