@@ -1,5 +1,7 @@
 #include "support/test.h"
 
+#include <hwy/targets.h>
+
 #include <cstdio>
 #include <map>
 
@@ -9,6 +11,18 @@ namespace {
 std::map<std::string, Runner>& runnersByFile() {
     static std::map<std::string, Runner> runners;
     return runners;
+}
+
+/// Keeps the kernels to the named instruction set, and tells whether the processor has it.
+bool useInstructions(const QByteArray& name) {
+    for (std::int64_t sets = hwy::SupportedTargets(); sets != 0; sets &= sets - 1) {
+        // Highway gives the better sets the lower bits.
+        if (const std::int64_t set = sets & -sets; name == hwy::TargetName(set)) {
+            hwy::DisableTargets(set - 1);
+            return true;
+        }
+    }
+    return false;
 }
 
 } // namespace
@@ -29,6 +43,11 @@ int main(int argc, char** argv) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     // On Windows, Qt would report to a debugger.
     qputenv("QT_FORCE_STDERR_LOGGING", "1");
+    if (const QByteArray name = qgetenv("RAMIFY_TEST_INSTRUCTIONS");
+        !name.isEmpty() && !ramify::test::useInstructions(name)) {
+        std::fputs("RAMIFY_TEST_INSTRUCTIONS names no instruction set of this processor.\n", stderr);
+        return 2;
+    }
     const auto& runners = ramify::test::runnersByFile();
     const auto runner = argc > 1 ? runners.find(std::string(argv[1]) + "_test.cpp") : runners.end();
     if (runner == runners.end()) {
