@@ -168,13 +168,17 @@ int terminalWidth() {
 std::string shellWord(std::string_view word) {
     static const std::regex plain(R"([-\w.,/\\=:+]+)");
     static const std::regex mark(R"re((\\*)")re");
+    static const std::regex percent(R"((\\*)%)");
     static const std::regex lastBackslashes(R"(\\+$)");
     static const std::regex special(R"re([()%!^"<>&|])re");
     std::string text(word);
     if (std::regex_match(text, plain)) {
         return text;
     }
-    text = '"' + std::regex_replace(std::regex_replace(text, mark, R"($1$1\")"), lastBackslashes, "$&$&") + '"';
+    text = std::regex_replace(text, mark, R"($1$1\")");
+    // Marks around a percent sign spoil the name of any variable, also when the line is read twice, as under `call`.
+    text = std::regex_replace(text, percent, R"($1$1"%")");
+    text = '"' + std::regex_replace(text, lastBackslashes, "$&$&") + '"';
     return word.find_first_of("\"%") == std::string_view::npos ? text : std::regex_replace(text, special, "^$&");
 }
 
