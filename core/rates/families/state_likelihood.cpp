@@ -136,7 +136,10 @@ public:
     std::unique_ptr<SearchPlan> searchPlan(const Likelihood& likelihood) const override {
         std::unique_ptr<SearchPlan> plan = m_regimes.searchPlan(likelihood, m_birthDeath);
         const int classes = m_model.info().hiddenClasses;
-        if (classes == 1) {
+        if (classes == 1 && m_model.traitDependent() && m_model.parameterCount() > 12) {
+            // Lower maxima widen the intervals, and the profiles of so many parameters do not look for them.
+            plan->effort = {40, 1, 2};
+        } else if (classes == 1) {
             plan->effort = {m_model.traitDependent() || !m_regimes.splits.empty() ? 6 : 2, 1, 4};
         } else if (m_regimes.observedStates > 2 && (classes > 2 || m_model.traitDependent())) {
             plan->effort = {6, 1, 2};

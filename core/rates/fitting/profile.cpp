@@ -18,9 +18,11 @@ constexpr double criticalFall = criticalRoot * criticalRoot / 2;
 /// of the profile, and the spring's force is its derivative, so derived quantities need no parameters of their own.
 class ProfileWalk {
 public:
-    ProfileWalk(Probe& probe, const SearchSpace& space, const Fit& fit, std::size_t quantity, int side)
-        : m_probe(probe), m_model(space.model()), m_space(space), m_maximum(fit.loglik), m_quantity(quantity),
-          m_unit(space.plan().unitNear(m_model.quantities()[quantity], fit.values)),
+    /// Each point of the 95% region at which the walk stops is added to `visited`.
+    ProfileWalk(Probe& probe, const SearchSpace& space, const Fit& fit, std::size_t quantity, int side,
+                std::vector<Optimum>& visited)
+        : m_probe(probe), m_visited(visited), m_model(space.model()), m_space(space), m_maximum(fit.loglik),
+          m_quantity(quantity), m_unit(space.plan().unitNear(m_model.quantities()[quantity], fit.values)),
           m_bounds(m_model.quantities()[quantity].bounds()), m_side(side), m_axes(fit.values.size()) {
         std::iota(m_axes.begin(), m_axes.end(), 0);
         // Such a model's quantities are smooth, so an axis that does not move one at a random point moves it nowhere.
@@ -164,7 +166,11 @@ private:
         Stop stop;
         stop.optimum = co_await climb(m_probe, from, tolerance, &strain);
         stop.place = placeOf(stop.optimum.point);
-        stop.root = rootOf(stop.optimum.value + strain(stop.optimum.point, {}));
+        const double loglik = stop.optimum.value + strain(stop.optimum.point, {});
+        stop.root = rootOf(loglik);
+        if (stop.root < criticalRoot) {
+            m_visited.push_back({stop.optimum.point, loglik, {}});
+        }
         stop.derivative = m_stiffness * (target - stop.place);
         co_return stop;
     }
@@ -186,6 +192,7 @@ private:
     }
 
     Probe& m_probe;
+    std::vector<Optimum>& m_visited;
     const Model& m_model;
     const SearchSpace& m_space;
 
@@ -216,38 +223,103 @@ std::vector<Optimum> plausibleOptima(const SearchSpace& space, const Fit& fit, c
     return optima;
 }
 
-/// Returns the furthest end that a walk from any of the optima reaches. Only the first one's is tested by restarts.
-Task<double> furthestEnd(ProfileWalk walk, int side, double estimate, const std::vector<Optimum>& optima,
-                         std::span<const Point> restarts) {
-    double end = estimate;
-    for (std::size_t index = 0; index < optima.size() && std::isfinite(end); ++index) {
-        const double found = co_await walk.endFrom(optima[index], std::exchange(restarts, {}));
-        end = side < 0 ? std::min(end, found) : std::max(end, found);
+/// Finds the ends of all the intervals together. A point of the 95% region that the walk for one quantity stops at lies
+/// within the interval of every other, so where it is beyond an end it shows a ridge that the walk to that end missed.
+class ProfileEnds {
+public:
+    ProfileEnds(const SearchSpace& space, const Fit& fit, std::size_t first) : m_space(space), m_fit(fit) {
+        const std::vector<double> estimates = space.model().report(fit.values);
+        for (std::size_t quantity = first; quantity < estimates.size(); ++quantity) {
+            for (const int side : {-1, 1}) {
+                m_ends.push_back({quantity, side, estimates[quantity], estimates[quantity]});
+            }
+        }
     }
-    co_return end;
-}
+
+    std::vector<Range> find(std::span<const Point> restarts, const Job& job) {
+        const std::vector<Optimum> optima = plausibleOptima(m_space, m_fit, job);
+        inLockstep(m_space.rough(), m_ends.size(), job,
+                   [&](std::size_t index, Probe& probe) { return extend(probe, m_ends[index], optima, restarts); });
+        for (int pass = 0; pass < 4; ++pass) {
+            const std::vector<Missed> missed = missedRidges(job.quiet());
+            inLockstep(m_space.rough(), missed.size(), job.quiet(), [&](std::size_t index, Probe& probe) {
+                return extend(probe, *missed[index].end, {&missed[index].start, 1}, {});
+            });
+        }
+        std::vector<Range> intervals(m_ends.size() / 2);
+        for (std::size_t index = 0; index < intervals.size(); ++index) {
+            intervals[index] = {m_ends[2 * index].value, m_ends[2 * index + 1].value};
+        }
+        return intervals;
+    }
+
+private:
+    struct End {
+        std::size_t quantity = 0;
+        int side = 0;
+        double estimate = 0;
+        double value = 0;
+        /// The walks to this end stopped at these points, which the other ends have not yet been checked against.
+        std::vector<Optimum> visited{};
+    };
+    struct Missed {
+        End* end = nullptr;
+        Optimum start;
+    };
+
+    /// Moves the end to the furthest that a walk from any of the starts reaches. Restarts test only the first one's.
+    Task<double> extend(Probe& probe, End& end, std::span<const Optimum> starts,
+                        std::span<const Point> restarts) const {
+        ProfileWalk walk(probe, m_space, m_fit, end.quantity, end.side, end.visited);
+        for (std::size_t index = 0; index < starts.size() && std::isfinite(end.value); ++index) {
+            const double found = co_await walk.endFrom(starts[index], std::exchange(restarts, {}));
+            end.value = end.side < 0 ? std::min(end.value, found) : std::max(end.value, found);
+        }
+        co_return end.value;
+    }
+
+    /// Returns each end that a visited point lies beyond, by over 1% of its distance from the estimate, with the
+    /// furthest such point.
+    std::vector<Missed> missedRidges(const Job& job) {
+        std::vector<Optimum> visited;
+        for (End& end : m_ends) {
+            append(visited, std::exchange(end.visited, {}));
+        }
+        const Model& model = m_space.model();
+        std::vector<std::vector<double>> values(visited.size());
+        std::ranges::transform(visited, values.begin(), [&](const Optimum& each) {
+            return model.report(model.canonical(m_space.valuesOf(each.point)));
+        });
+        std::vector<Missed> missed;
+        for (End& end : m_ends) {
+            const auto excess = [&](const std::vector<double>& each) {
+                return end.side * (each[end.quantity] - end.value);
+            };
+            const auto furthest = std::ranges::max_element(values, {}, excess);
+            if (furthest != values.end() && excess(*furthest) > 0.01 * std::abs(end.value - end.estimate)) {
+                Optimum start = visited[furthest - values.begin()];
+                start.hessian = hessianAt(m_space.objective(), start.point, 0.1, job);
+                missed.push_back({&end, std::move(start)});
+            }
+        }
+        return missed;
+    }
+
+    const SearchSpace& m_space;
+    const Fit& m_fit;
+    /// Each quantity has its lower end and then its upper.
+    std::vector<End> m_ends;
+};
 
 } // namespace
 
 std::vector<Range> profileIntervals(const Likelihood& likelihood, const Fit& fit, const Job& job, std::size_t first,
                                     bool oneRidge) {
     const SearchSpace space(likelihood);
-    const std::vector<Optimum> optima = plausibleOptima(space, fit, job);
     std::vector<Point> restarts(oneRidge ? 0 : space.plan().profileRestarts);
     Random random(0);
     std::ranges::generate(restarts, [&] { return space.pointOf(space.plan().drawStart(random)); });
-    const std::vector<double> estimates = likelihood.model().report(fit.values);
-    std::vector<Range> intervals(estimates.size() - first);
-    const std::vector<double> ends =
-        inLockstep(space.rough(), 2 * intervals.size(), job, [&](std::size_t task, Probe& probe) {
-            const std::size_t quantity = first + task / 2;
-            const int side = task % 2 == 0 ? -1 : 1;
-            return furthestEnd({probe, space, fit, quantity, side}, side, estimates[quantity], optima, restarts);
-        });
-    for (std::size_t index = 0; index < intervals.size(); ++index) {
-        intervals[index] = {ends[2 * index], ends[2 * index + 1]};
-    }
-    return intervals;
+    return ProfileEnds(space, fit, first).find(restarts, job);
 }
 
 } // namespace ramify

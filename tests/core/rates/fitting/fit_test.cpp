@@ -59,6 +59,36 @@ private slots:
         }
     }
 
+    /// A fit with one rate held inside its interval lies in the 95% region, and so in every other interval.
+    void intervalsOfManyRatesHoldEachOthersProfiles() {
+        const std::vector<std::string> states{"a", "b", "c", "d"};
+        int checked = 0;
+        int outside = 0;
+        for (std::uint64_t seed = 1; seed <= 3; ++seed) {
+            const Dataset data =
+                test::grownDataset(makeModel("musse-equal", states), {1, 1, 1, 1, 0.3, 0.3, 0.3, 0.3, 0.1}, 60, seed);
+            const Likelihood likelihood = test::likelihoodOf(data, "musse");
+            const Fit fit = maximiseLikelihood(likelihood, {}, 1, {});
+            const std::vector<Range> intervals = profileIntervals(likelihood, fit, {});
+            for (std::size_t parameter = 0; parameter < 2 * states.size(); ++parameter) {
+                const double value = std::lerp(fit.values[parameter], std::min(5.0, intervals[parameter].high), 0.9);
+                const Likelihood held = test::likelihoodOf(
+                    data, "musse", 1, {{}, {{likelihood.model().quantities()[parameter].name, value}}});
+                Fit there = maximiseLikelihood(held, {}, 1, {});
+                there.values.insert(there.values.begin() + static_cast<std::ptrdiff_t>(parameter), value);
+                const std::vector<double> reported = likelihood.model().report(there.values);
+                for (std::size_t index = 0; index < reported.size() && there.loglik > fit.loglik - 1.92; ++index) {
+                    const auto [low, high] = intervals[index];
+                    ++checked;
+                    outside += static_cast<int>(std::abs(reported[index] - std::clamp(reported[index], low, high)) >
+                                                0.02 * (high - low));
+                }
+            }
+        }
+        QVERIFY(checked > 500);
+        QCOMPARE(outside, 0);
+    }
+
     void theProfileOfNetDiversificationMatchesAGrid() {
         const Likelihood likelihood =
             test::likelihoodOf(test::grownDataset(makeModel("bd", {}), {1, 0.6}, 150, 2), "bd");
