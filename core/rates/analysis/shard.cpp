@@ -209,14 +209,21 @@ public:
         return dataset;
     }
 
-    /// The last part stands for all, as the first may be burn-in.
+    /// Parts that may differ are judged by at most 20, evenly spaced. One that cannot be read costs nothing.
     Cost costOf(const std::vector<RatesPart>& parts) const {
-        try {
-            const Dataset last = datasetOf(m_rates.parts.back());
-            return expectedCost(m_request, last.tree.tipCount(), last.states, parts.size());
-        } catch (const InputError&) {
-            return {};
+        const std::size_t looks = std::min<std::size_t>(parts.size(), m_sample ? 1 : 20);
+        Cost all;
+        for (std::size_t look = 0; look < looks; ++look) {
+            try {
+                const Dataset dataset = datasetOf(parts[(2 * look + 1) * parts.size() / (2 * looks)]);
+                const Cost each = expectedCost(m_request, dataset.tree.tipCount(), dataset.states, parts.size());
+                all = {all.seconds + each.seconds / static_cast<double>(looks), std::max(all.bytes, each.bytes),
+                       std::max(all.bytesPerThread, each.bytesPerThread)};
+            } catch (const InputError&) {
+                continue;
+            }
         }
+        return all;
     }
 
     struct Precedent {

@@ -64,6 +64,21 @@ class PoolingTest : public QObject {
         const auto found = std::ranges::find(result.leading().warnings, code, &Warning::code);
         return found == result.leading().warnings.end() ? "" : found->message.commandLine;
     }
+    static Cost forecastOf(const RatesRequest& request) {
+        const std::stop_source stop;
+        Cost cost;
+        const Job job(stop.get_token(), {}, [&](const Cost& told) {
+            cost = told;
+            stop.request_stop();
+        });
+        Progress none;
+        try {
+            analyseShard(request, {}, none, job);
+        } catch (const Cancelled&) {
+            return cost;
+        }
+        return Cost();
+    }
 
     test::ScratchFolder m_scratch;
     int m_files = 0;
@@ -175,25 +190,29 @@ private slots:
 
     void aLongRunSaysSoBeforeItStarts() {
         const auto foreseen = [&](int trees) {
-            const std::stop_source stop;
-            Cost cost;
-            const Job job(stop.get_token(), {}, [&](const Cost& told) {
-                cost = told;
-                stop.request_stop();
-            });
-            Progress none;
-            try {
-                analyseShard({nexusOf(chain("t", trees)), {.sampling = {{1}, {}}}}, {}, none, job);
-            } catch (const Cancelled&) {
-                return cost;
-            }
-            return Cost();
+            return forecastOf({nexusOf(chain("t", trees)), {.sampling = {{1}, {}}}});
         };
         QVERIFY(foreseen(3).seconds > 0 && !foreseen(3).isHigh(1));
         QCOMPARE(foreseen(90).seconds, 30 * foreseen(3).seconds);
         QVERIFY(Cost{.seconds = 1200}.isHigh(2) && !Cost{.seconds = 1200}.isHigh(4) && Cost{.bytes = 1e15}.isHigh(4));
         VERIFY_CONTAINS(Cost{.seconds = 1200}.inWords(1), "about 20 minutes on 1 core");
         VERIFY_CONTAINS(Cost{.bytes = 1e15}.inWords(1), "1000000 GB of memory");
+    }
+
+    void theForecastCountsEveryTrait() {
+        const auto foreseen = [&](int firstStates, int secondStates) {
+            RatesRequest request{nexusOf(chain("t", 1)), {.sampling = {{1}, {}}}};
+            request.allTraits = true;
+            const DatedTree tree = scaledTree(1);
+            std::string table = "species,one,two\n";
+            for (NodeId tip = 0; tip < tips; ++tip) {
+                table += fmt::format("{},s{},s{}\n", tree.label(tip), tip % firstStates, tip % secondStates);
+            }
+            writeFile(request.data.traitFile = m_scratch / "two.csv", table);
+            return forecastOf(request).seconds;
+        };
+        QVERIFY(foreseen(4, 2) > 2 * foreseen(2, 2));
+        QCOMPARE(foreseen(4, 2), foreseen(2, 4));
     }
 
     void anInterruptedRunResumesOnlyItsOwnWork() {
