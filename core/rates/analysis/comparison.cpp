@@ -198,6 +198,14 @@ TraitTest testOf(const Dataset& dataset, std::vector<double> sampling, std::uint
     return test;
 }
 
+/// The few searches from a precedent have left CID-2 up to 1.5 AICc units short, and CID-4 up to 4. That must not make
+/// the case for a trait, so a null that is so close behind is searched in full.
+bool mayUndoSupport(const Comparison& comparison, const ModelInfo& info) {
+    const ComparedModel* null = info.isHiddenNull() ? modelNamed(comparison, info.name) : nullptr;
+    return null != nullptr &&
+           null->aicc - bestModel(comparison, true)->aicc < leastTraitLead + 1.5 * info.hiddenClasses;
+}
+
 } // namespace
 
 ComparedModel comparedModel(const Model& model, const Fit& fit, int tips) {
@@ -301,6 +309,14 @@ Comparison compare(const Dataset& dataset, const EstimateSettings& settings, con
     }
     std::ranges::stable_sort(comparison.models, {}, &ComparedModel::aicc);
     passVerdict(comparison, dataset.traitName);
+    if (purpose.precedent != nullptr && comparison.verdict == Comparison::Verdict::Supported) {
+        Comparison precedent = *purpose.precedent;
+        if (std::erase_if(precedent.models,
+                          [&](const ComparedModel& each) { return mayUndoSupport(comparison, each.info); }) > 0) {
+            purpose.precedent = &precedent;
+            return compare(dataset, settings, job.quiet(), purpose);
+        }
+    }
     if (isAmong(Method::Network, settings.methods) && sampling.clades.empty()) {
         askClassifier(comparison, {dataset.tree, dataset.states, sampling.fractions}, settings.device, job.quiet());
     }
@@ -326,7 +342,11 @@ std::vector<Comparison::OtherSampling> sweepVerdict(const Dataset& dataset, cons
                                          (each.info.isHiddenNull() && each.info.hiddenClasses == 2))) {
                 const Likelihood likelihood(dataset.tree, dataset.states, modelVariant(each.info.name, dataset),
                                             sampling, settings.conditioning(dataset.states.labels));
-                each.fit = climbFrom(likelihood, {each.fit.values}, job.quiet());
+                // Several hidden classes can take up the change of sampling in ways that no climb from the old maximum
+                // finds.
+                each.fit = each.info.hiddenClasses > 2
+                               ? maximiseNear(likelihood, each.fit, {}, settings.seed, job.quiet())
+                               : climbFrom(likelihood, {each.fit.values}, job.quiet());
                 each.aicc = aiccOf(each.fit.loglik, each.parameterCount, dataset.tree.tipCount());
                 other.models.push_back(each);
             }

@@ -168,10 +168,7 @@ Fit climbFrom(const Likelihood& likelihood, const std::vector<std::vector<double
 
 Fit maximiseNear(const Likelihood& likelihood, const Fit& like, const std::vector<std::vector<double>>& extraStarts,
                  std::uint64_t seed, const Job& job) {
-
-    // Hidden classes that leave the trait alone have few maxima that matter, and those that interact with it many.
-    const ModelInfo& info = likelihood.model().info();
-    const std::size_t searches = info.hiddenClasses > 1 && info.traitDependent ? 2 * atOnce : atOnce;
+    const std::size_t searches = likelihood.model().info().hiddenClasses > 1 ? 2 * atOnce : atOnce;
     std::vector<std::vector<double>> starts = like.maxima();
     starts.resize(std::min(starts.size(), searches - std::min(searches - 1, extraStarts.size())));
     append(starts, extraStarts);

@@ -179,6 +179,32 @@ private slots:
         QVERIFY(swept.p == direct.test.value().p && swept.verdict == direct.verdict);
     }
 
+    void theSweepFindsTheOtherMaximaOfFourHiddenClasses() {
+        REQUIRE_REFERENCE_DATA();
+        const Dataset data = test::realDataset("solanaceae_tree.nex", "solanaceae_threestate.tsv");
+        EstimateSettings settings{.methods = {Method::MaximumLikelihood}, .sampling = {{0.8}, {}}};
+        const double swept = sweepVerdict(data, settings, compare(data, settings, {}), {}).at(2).lead;
+        settings.sampling = {{0.8, 0.8, 0.4}, {}};
+        VERIFY_NEAR(swept, traitLead(compare(data, settings, {})), 2);
+    }
+
+    void supportFromAPrecedentRestsOnFullSearchesOfCloseNulls() {
+        REQUIRE_REFERENCE_DATA();
+        const Dataset data = test::primates();
+        const EstimateSettings settings{.methods = {Method::MaximumLikelihood}, .sampling = {{0.36, 0.682}, {}}};
+        const Comparison alone = compare(data, settings, {});
+        Comparison poor = alone;
+        for (ComparedModel& each : poor.models) {
+            if (each.info.isHiddenNull()) {
+                std::ranges::fill(each.fit.values, 0.1);
+                each.fit.otherMaxima.clear();
+            }
+        }
+        const Comparison pooled = compare(data, settings, {}, {.forPool = true, .precedent = &poor});
+        QCOMPARE(pooled.verdict, Comparison::Verdict::Supported);
+        QCOMPARE(bestModel(pooled, false)->loglik, bestModel(alone, false)->loglik);
+    }
+
     void threeStatesHaveTheirOwnModels() {
         const Model model = makeModel("musse-equal", {"a", "b", "c"});
         const Comparison comparison = comparisonOf(test::grownDataset(model, {1, 1, 1, 0, 0, 0, 0.1}, 80, 1));
