@@ -133,7 +133,9 @@ private slots:
         m_user->goTo("Assess");
         m_user->click("set");
         m_user->giveFile(m_folder / fmt::format("set-{}.nwk.gz", 100 * m_scale));
+        m_user->choose("model", "bisse-simple");
         press("Assess", "Assess");
+        QVERIFY(m_user->enabled("saveReport"));
         m_user->goTo("Train");
         m_user->type("name", "timed");
         m_user->type("trees", QString::number(1000 * m_scale));
