@@ -3,6 +3,7 @@
 #include "io/alignment_file.h"
 #include "io/table_file.h"
 
+#include <algorithm>
 #include <cassert>
 
 using namespace ramify;

@@ -1,6 +1,7 @@
 #include "phylogeny/sequence/site_kernel.h"
 
 #include <algorithm>
+#include <cmath>
 
 // Old instruction sets would only add to the build, and vectors of unknown size cannot be kept in arrays.
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
