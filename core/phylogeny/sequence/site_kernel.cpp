@@ -99,6 +99,7 @@ public:
     double run(std::span<double> gradient) {
         for (std::size_t index = 0; index < gradient.size(); ++index) {
             m_sums[index] = all(0);
+            gradient[index] = 0;
         }
         double loglik = 0;
         for (std::size_t first = 0; first < m_patterns.count(); first += rows * lanes) {
@@ -113,9 +114,14 @@ public:
             for (int category = 0; category < m_categories && !gradient.empty(); ++category) {
                 descend(first, category);
             }
-        }
-        for (std::size_t index = 0; index < gradient.size(); ++index) {
-            gradient[index] = sumOf(m_sums[index]);
+            // A sum in single precision would lose digits over many more patterns than this.
+            const std::size_t done = first + rows * lanes;
+            if (done % (128 * lanes) == 0 || done >= m_patterns.count()) {
+                for (std::size_t index = 0; index < gradient.size(); ++index) {
+                    gradient[index] += sumOf(m_sums[index]);
+                    m_sums[index] = all(0);
+                }
+            }
         }
         return loglik;
     }
