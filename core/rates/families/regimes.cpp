@@ -53,6 +53,9 @@ public:
     std::vector<double> drawStart(Random& random) const override {
         std::vector<double> values = firstStart;
         const double spread = random.uniform(0.5, 1.2);
+        // The null of two states can have a maximum for each state at the root, and these lie far apart.
+        const double changeSpread =
+            m_regimes.observedStates == 2 && m_model.info().hiddenClasses == 1 && !m_model.traitDependent() ? 2 : 1;
         // The order puts speciation before extinction.
         for (const int free : order) {
             const Quantity& parameter = m_model.quantities()[free];
@@ -61,7 +64,7 @@ public:
             } else if (m_regimes.leadsBetweenClasses(parameter)) {
                 values[free] *= std::pow(0.3 * m_scale.tips, random.uniform());
             } else if (parameter.kind == Kind::Transition) {
-                values[free] *= std::exp(random.normal());
+                values[free] *= std::exp(changeSpread * random.normal());
             } else if (parameter.kind == Kind::Survival) {
                 values[free] = std::pow(0.02, random.uniform());
             } else {

@@ -140,7 +140,7 @@ public:
             // Lower maxima widen the intervals, and the profiles of so many parameters do not look for them.
             plan->effort = {40, 1, 2};
         } else if (classes == 1) {
-            plan->effort = {m_model.traitDependent() || !m_regimes.splits.empty() ? 6 : 2, 1, 4};
+            plan->effort = {m_model.info().usesTrait() ? 6 : 2, 1, 4};
         } else if (m_regimes.observedStates > 2 && (classes > 2 || m_model.traitDependent())) {
             plan->effort = {6, 1, 2};
         } else {

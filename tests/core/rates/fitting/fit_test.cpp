@@ -40,6 +40,21 @@ private slots:
         QCOMPARE(intervals[1].high, 0);
     }
 
+    /// The trait's rates of change can have a maximum for each state at the root.
+    void theNullSeldomMissesItsMaximum() {
+        int missed = 0;
+        for (std::uint64_t tree = 201; tree <= 400; ++tree) {
+            const Likelihood likelihood = test::likelihoodOf(test::bisseDataset(80, tree), "bisse-null");
+            std::vector<double> logliks;
+            for (std::uint64_t seed = 1; seed <= 5; ++seed) {
+                logliks.push_back(maximiseLikelihood(likelihood, {}, seed, {}).loglik);
+            }
+            missed += static_cast<int>(
+                std::ranges::count_if(logliks, [&](double each) { return each < std::ranges::max(logliks) - 0.1; }));
+        }
+        QVERIFY2(missed < 10, qPrintable(QString("%1 of 1,000").arg(missed)));
+    }
+
     void profileEndsMatchFitsWithTheParameterFixed() {
         for (std::uint64_t seed = 1; seed <= 6; ++seed) {
             const Dataset data = test::bisseDataset(200, seed);
