@@ -198,6 +198,69 @@ TraitTest testOf(const Dataset& dataset, std::vector<double> sampling, std::uint
     return test;
 }
 
+Comparison compareOnce(const Dataset& dataset, const EstimateSettings& settings, const Job& job, Purpose purpose) {
+    const int tips = dataset.tree.tipCount();
+    std::vector<Contender> models = modelsToCompare(dataset, settings);
+    const Sampling sampling = samplingOf(dataset, settings.sampling);
+    Comparison comparison{.warnings = dataWarnings(dataset, sampling.fractions)};
+    leaveOutOversized(models, tips, comparison.warnings);
+
+    const auto costOf = [](const Model& model) {
+        return std::pow(model.parameterCount() * model.info().hiddenClasses, 2);
+    };
+    double allCost = 0;
+    for (const Contender& each : models) {
+        allCost += costOf(each.model) / 0.9;
+    }
+    std::vector<Likelihood> likelihoods;
+    double done = 0;
+    for (const auto& [name, model] : models) {
+        // The maximum of each smaller model that this one contains is among the starts, so it cannot end below them.
+        std::vector<std::vector<double>> starts;
+        for (std::size_t smaller = 0; smaller < likelihoods.size(); ++smaller) {
+            if (auto start = model.startFrom(models[smaller].model, comparison.models[smaller].fit.values)) {
+                starts.push_back(std::move(*start));
+            }
+        }
+        const double begin = std::exchange(done, done + costOf(model) / allCost);
+        const Likelihood& likelihood =
+            likelihoods.emplace_back(dataset.tree, dataset.states, model, sampling.fractions,
+                                     settings.conditioning(dataset.states.labels), sampling.clades);
+        const Job fitting = job.part(begin, done, "Fitting " + model.title());
+        const ComparedModel* before = purpose.precedent != nullptr ? modelNamed(*purpose.precedent, name) : nullptr;
+        const std::optional<Fit> quick =
+            before != nullptr ? maximiseNear(likelihood, before->fit, starts, settings.seed, fitting)
+                              : fitClassesApart(dataset, likelihood, sampling, settings, starts, fitting);
+        const Fit fit = quick ? *quick : maximiseLikelihood(likelihood, starts, settings.seed, fitting);
+        ModelInfo& info = comparison.models.emplace_back(comparedModel(model, fit, tips)).info;
+        info.name = name;
+        info.title += restrictionsInWords(name);
+    }
+    setWeights(comparison.models);
+    testRestrictions(comparison.models);
+    job.part(done, 1, "Simulating neutral traits").report(0);
+    comparison.test = testOf(dataset, sampling.fractions, settings.seed, job);
+    std::vector<WeightedFit> fits;
+    for (const ComparedModel& each : comparison.models) {
+        fits.push_back({likelihoods[fits.size()], each.fit, each.weight});
+    }
+    comparison.changes = purpose.forPool ? TraitChanges() : mapTraitChanges(fits, deriveSeed(settings.seed, 3), job);
+    comparison.history = averageHistory(likelihoods, comparison.models, job.part(0.97, 1, "Finding ancestral states"));
+    append(comparison.warnings, powerWarnings(dataset, &comparison.history));
+    // A bound matters only in the model that wins, but a missed maximum in any model could change the ranking.
+    for (std::size_t index = 0; index < models.size(); ++index) {
+        append(comparison.warnings,
+               fitWarnings(models[index].model, comparison.models[index].fit, comparison.models[index].wins > 0));
+    }
+    std::ranges::stable_sort(comparison.models, {}, &ComparedModel::aicc);
+    passVerdict(comparison, dataset.traitName);
+    if (isAmong(Method::Network, settings.methods) && sampling.clades.empty()) {
+        askClassifier(comparison, {dataset.tree, dataset.states, sampling.fractions}, settings.device, job.quiet());
+    }
+    sortByGravity(comparison.warnings);
+    return comparison;
+}
+
 /// The few searches from a precedent have left CID-2 up to 1.5 AICc units short, and CID-4 up to 4. That must not make
 /// the case for a trait, so a null that is so close behind is searched in full.
 bool mayUndoSupport(const Comparison& comparison, const ModelInfo& info) {
@@ -254,74 +317,17 @@ double traitLead(const Comparison& comparison) {
 }
 
 Comparison compare(const Dataset& dataset, const EstimateSettings& settings, const Job& job, Purpose purpose) {
-    const int tips = dataset.tree.tipCount();
-    std::vector<Contender> models = modelsToCompare(dataset, settings);
-    const Sampling sampling = samplingOf(dataset, settings.sampling);
-    Comparison comparison{.warnings = dataWarnings(dataset, sampling.fractions)};
-    leaveOutOversized(models, tips, comparison.warnings);
-
-    const auto costOf = [](const Model& model) {
-        return std::pow(model.parameterCount() * model.info().hiddenClasses, 2);
-    };
-    double allCost = 0;
-    for (const Contender& each : models) {
-        allCost += costOf(each.model) / 0.9;
+    Comparison comparison = compareOnce(dataset, settings, job, purpose);
+    if (purpose.precedent == nullptr || comparison.verdict != Comparison::Verdict::Supported) {
+        return comparison;
     }
-    std::vector<Likelihood> likelihoods;
-    double done = 0;
-    for (const auto& [name, model] : models) {
-        // The maximum of each smaller model that this one contains is among the starts, so it cannot end below them.
-        std::vector<std::vector<double>> starts;
-        for (std::size_t smaller = 0; smaller < likelihoods.size(); ++smaller) {
-            if (auto start = model.startFrom(models[smaller].model, comparison.models[smaller].fit.values)) {
-                starts.push_back(std::move(*start));
-            }
-        }
-        const double begin = std::exchange(done, done + costOf(model) / allCost);
-        const Likelihood& likelihood =
-            likelihoods.emplace_back(dataset.tree, dataset.states, model, sampling.fractions,
-                                     settings.conditioning(dataset.states.labels), sampling.clades);
-        const Job fitting = job.part(begin, done, "Fitting " + model.title());
-        const ComparedModel* before = purpose.precedent != nullptr ? modelNamed(*purpose.precedent, name) : nullptr;
-        const std::optional<Fit> quick =
-            before != nullptr ? maximiseNear(likelihood, before->fit, starts, settings.seed, fitting)
-                              : fitClassesApart(dataset, likelihood, sampling, settings, starts, fitting);
-        const Fit fit = quick ? *quick : maximiseLikelihood(likelihood, starts, settings.seed, fitting);
-        ModelInfo& info = comparison.models.emplace_back(comparedModel(model, fit, tips)).info;
-        info.name = name;
-        info.title += restrictionsInWords(name);
+    Comparison precedent = *purpose.precedent;
+    if (std::erase_if(precedent.models,
+                      [&](const ComparedModel& each) { return mayUndoSupport(comparison, each.info); }) == 0) {
+        return comparison;
     }
-    setWeights(comparison.models);
-    testRestrictions(comparison.models);
-    job.part(done, 1, "Simulating neutral traits").report(0);
-    comparison.test = testOf(dataset, sampling.fractions, settings.seed, job);
-    std::vector<WeightedFit> fits;
-    for (const ComparedModel& each : comparison.models) {
-        fits.push_back({likelihoods[fits.size()], each.fit, each.weight});
-    }
-    comparison.changes = purpose.forPool ? TraitChanges() : mapTraitChanges(fits, deriveSeed(settings.seed, 3), job);
-    comparison.history = averageHistory(likelihoods, comparison.models, job.part(0.97, 1, "Finding ancestral states"));
-    append(comparison.warnings, powerWarnings(dataset, &comparison.history));
-    // A bound matters only in the model that wins, but a missed maximum in any model could change the ranking.
-    for (std::size_t index = 0; index < models.size(); ++index) {
-        append(comparison.warnings,
-               fitWarnings(models[index].model, comparison.models[index].fit, comparison.models[index].wins > 0));
-    }
-    std::ranges::stable_sort(comparison.models, {}, &ComparedModel::aicc);
-    passVerdict(comparison, dataset.traitName);
-    if (purpose.precedent != nullptr && comparison.verdict == Comparison::Verdict::Supported) {
-        Comparison precedent = *purpose.precedent;
-        if (std::erase_if(precedent.models,
-                          [&](const ComparedModel& each) { return mayUndoSupport(comparison, each.info); }) > 0) {
-            purpose.precedent = &precedent;
-            return compare(dataset, settings, job.quiet(), purpose);
-        }
-    }
-    if (isAmong(Method::Network, settings.methods) && sampling.clades.empty()) {
-        askClassifier(comparison, {dataset.tree, dataset.states, sampling.fractions}, settings.device, job.quiet());
-    }
-    sortByGravity(comparison.warnings);
-    return comparison;
+    purpose.precedent = &precedent;
+    return compareOnce(dataset, settings, job.quiet(), purpose);
 }
 
 std::vector<Comparison::OtherSampling> sweepVerdict(const Dataset& dataset, const EstimateSettings& settings,
