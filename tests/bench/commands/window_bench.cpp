@@ -132,7 +132,7 @@ private slots:
     void networks() {
         m_user->goTo("Assess");
         m_user->click("set");
-        m_user->giveFile(m_folder / fmt::format("set-{}.nwk.gz", 100 * m_scale));
+        m_user->giveFile(m_folder / fmt::format("set-{}.tsv", 100 * m_scale));
         m_user->choose("model", "bisse-simple");
         press("Assess", "Assess");
         QVERIFY(m_user->enabled("saveReport"));
